@@ -1,0 +1,30 @@
+defaults:
+  - _self_
+  - trainer: default
+  - model: gestnet
+  - data: nzebi
+  - optimizer: adam
+  - probe: gestures
+  - logger: wandb
+  - override hydra/sweeper: stacking
+  - override hydra/job_logging: none
+  - override hydra/hydra_logging: none
+
+name: default # of the folder that holds the sweep
+seed: 0
+seeds: null # with -m and no seed=, train seeds 0 to this number less one
+root: multirun
+epochs: null # GestNet's length
+steps: null # WaveGAN's length, in generator updates
+resume: null # a stored run, to continue whatever the code's version
+
+hydra:
+  mode: MULTIRUN # a single run is a sweep of one
+  output_subdir: null
+  sweep:
+    dir: ${root}/sweeps/${name}/${now:%Y-%m-%d_%H-%M-%S_%f}
+    subdir: .
+  help:
+    app_name: phonoprobe train
+    header: "phonoprobe train [+experiment=NAME] [key=value ...] [-m]"
+    footer: "A value may be a sweep: key=a,b or seed=range(0,50). -m trains all of the experiment's seeds."

@@ -1,0 +1,2 @@
+_target_: phonoprobe.training.words.Words
+path: null # a language file or a table of words; null is the built-in Nzebi

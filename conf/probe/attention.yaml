@@ -1,0 +1,2 @@
+attention:
+  _target_: phonoprobe.probes.gestures.Attention

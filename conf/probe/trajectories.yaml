@@ -1,0 +1,2 @@
+trajectories:
+  _target_: phonoprobe.probes.gestures.Trajectories

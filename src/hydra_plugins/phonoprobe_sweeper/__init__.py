@@ -1,0 +1,20 @@
+"""The Hydra sweeper that stacks seeds. Every Hydra program imports this file, so it stays light."""
+
+from hydra.core.plugins import Plugins
+from hydra.plugins.sweeper import Sweeper
+from hydra.types import HydraContext, TaskFunction
+from omegaconf import DictConfig
+
+
+class StackingSweeper(Sweeper):
+    def __init__(self, params: dict[str, str] | None = None) -> None:
+        self._params = [f"{key}={values}" for key, values in (params or {}).items()]
+
+    def setup(self, *, hydra_context: HydraContext, task_function: TaskFunction, config: DictConfig) -> None:
+        self._context, self._config = hydra_context, config
+        self._launcher = Plugins.instance().instantiate_launcher(hydra_context, task_function, config)
+
+    def sweep(self, arguments: list[str]) -> None:
+        from phonoprobe.app.sweeping import run_sweep
+
+        run_sweep(self._context, self._config, [*self._params, *arguments], self._launcher.launch)

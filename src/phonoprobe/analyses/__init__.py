@@ -1,0 +1,1 @@
+"""Results across seeds, and published against obtained."""

@@ -1,0 +1,48 @@
+"""One job of a sweep: train some seeds, probe them, and mirror them to W&B."""
+
+from contextlib import ExitStack
+
+import torch
+
+from phonoprobe.app.plan import Plan
+from phonoprobe.app.settings import Settings
+from phonoprobe.probes.base import probe_run
+from phonoprobe.runs.run import Run
+from phonoprobe.tracking import Mirror, Tracking
+from phonoprobe.training.fit import Training
+
+
+def train_seeds(settings: Settings, seeds: list[int], leading: bool, *, group: str) -> None:
+    plan = Plan(settings)
+    plan.check_device()
+    if settings.trainer.threads:
+        torch.set_num_threads(settings.trainer.threads)
+    tracking = Tracking(**settings.logger.model_dump(), group=group)
+    size = plan.recipe_class.max_stack
+    for start in range(0, len(seeds), size):
+        runs = {seed: Run.of_seed(plan.folder, seed) for seed in seeds[start : start + size]}
+        label = f"{len(settings.seed)} seeds" if len(settings.seed) > 1 else f"Seed {seeds[0]}"
+        if len(seeds) > size:
+            label += f", part {start // size + 1} of {-(-len(seeds) // size)}"
+        _train_stack(plan, runs, tracking, label if leading else None)
+        for run in runs.values():
+            if run.snapshot_path(plan.schedule.length).exists():
+                probe_run(run, plan.schedule.length, plan.probes)
+
+
+def _train_stack(plan: Plan, runs: dict[int, Run], tracking: Tracking, label: str | None) -> None:
+    with ExitStack() as held:
+        for seed, run in runs.items():
+            held.enter_context(run.locked())
+            if not run.exists:
+                facts = {"seed": seed, "study": plan.study, "data_checksum": plan.data.checksum}
+                run.create(plan.settings.of_seed(seed), **facts)
+            elif run.record["step"] < plan.schedule.length:
+                run.write_config(plan.settings.of_seed(seed))
+        mirrors = [Mirror(run, tracking) for run in runs.values()]
+        for mirror in mirrors:
+            held.callback(mirror.close)
+        # A lone run is mirrored as it trains. A stack is done in seconds, and is mirrored afterwards.
+        on_saved = mirrors[0].update if len(mirrors) == 1 else lambda: None
+        accelerator = plan.settings.trainer.accelerator
+        Training(plan.make_recipe, plan.schedule, accelerator, label, on_saved).complete(runs)

@@ -1,0 +1,117 @@
+"""From settings to the objects that they name, and to the runs that they stand for."""
+
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+import torch
+from pytorch_lightning.accelerators import CUDAAccelerator, MPSAccelerator
+
+from phonoprobe.app.settings import Component, Settings
+from phonoprobe.errors import UserError, blamed_on
+from phonoprobe.models.base import Model
+from phonoprobe.probes.base import Probe
+from phonoprobe.runs.classes import find_class
+from phonoprobe.runs.identity import digest, source_digest
+from phonoprobe.runs.run import find_runs
+from phonoprobe.runs.sweep import Condition
+from phonoprobe.training.callbacks import Schedule
+from phonoprobe.training.recipe import Ingredients, Recipe, StepData
+
+T = TypeVar("T")
+
+
+class Plan:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        model = self._class(settings.model, Model)
+        self.recipe_class = self._class(settings.recipe, Recipe)
+        data_class = self._class(settings.data, StepData)
+        probes = {name: self._class(probe, Probe) for name, probe in settings.probe.items()}
+        parts = {
+            "recipe": self.recipe_class,
+            "data": data_class,
+            **{f"probe {name}": cls for name, cls in probes.items()},
+        }
+        for name, part in parts.items():
+            if part.study != model.study:  # type: ignore[attr-defined]
+                raise UserError(
+                    f"the {name} does not fit {model.__name__}: start from a +experiment= of that model"
+                )
+        self.study = model.study
+
+        trainer = settings.trainer
+        self.schedule = Schedule(self._length(model), trainer.checkpoint_every, frozenset(trainer.snapshots))
+        with blamed_on("data"):
+            self.data = data_class(**settings.data.arguments)
+        with blamed_on("model"):
+            make_model = partial(model, **settings.model.arguments, **self.data.model_arguments)
+        optimizer = partial(
+            self._class(settings.optimizer, torch.optim.Optimizer), **settings.optimizer.arguments
+        )
+        self.ingredients = Ingredients(
+            make_model, optimizer, self.data, self.schedule.length, trainer.precision, trainer.backend
+        )
+
+        self.probes: dict[str, Probe] = {}  # by the folder of their results
+        for name, probe_class in probes.items():
+            component = settings.probe[name]
+            with blamed_on(f"probe.{name}"):
+                result = f"{name}-{digest(component.model_dump(), source_digest(probe_class))}"
+                self.probes[result] = probe_class(**component.arguments)
+        self.folder = self._stored_folder() if settings.resume else self._folder(model)
+
+    def make_recipe(self, seeds: list[int]) -> Recipe:
+        with blamed_on("recipe"):
+            return self.recipe_class(self.ingredients, seeds, **self.settings.recipe.arguments)
+
+    def rehearse(self) -> None:
+        """Build all that training will, so that a wrong value is reported before any run is made."""
+        with blamed_on("optimizer"):
+            self.ingredients.optimizer([torch.zeros(1, 1, requires_grad=True)])
+        with blamed_on("model"):
+            self.ingredients.model(seeds=[0])
+        self.make_recipe([0])
+
+    def check_device(self) -> None:
+        """Only the job can tell: a cluster's login node has no GPU."""
+        cuda, mps = CUDAAccelerator.is_available, MPSAccelerator.is_available
+        wanted = self.settings.trainer.accelerator
+        needs = {"cuda": [cuda], "mps": [mps], "gpu": [cuda, mps]}.get(wanted)
+        if needs and not any(available() for available in needs):
+            raise UserError(f"trainer.accelerator={wanted}, but torch finds no such device")
+
+    def condition(self, label: str) -> Condition:
+        results = dict(zip(self.settings.probe, self.probes, strict=True))
+        return Condition(label, self.study, self.folder, self.settings.seed, self.schedule.length, results)
+
+    def _class(self, component: Component, base: type[T]) -> type[T]:
+        return find_class(component.target, base, trusted=not self.settings.resume)
+
+    def _length(self, model: type[Model]) -> int:
+        key = f"{self.recipe_class.unit}s"
+        lengths = {"epochs": self.settings.epochs, "steps": self.settings.steps}
+        length = lengths.pop(key)
+        if length is None or any(lengths.values()):
+            raise UserError(f"{model.__name__} is trained for a number of {key}: set {key}= only")
+        return length
+
+    def _folder(self, model: type[Model]) -> Path:
+        settings = self.settings
+        identity = digest(
+            settings.model_dump(include={"model", "recipe", "optimizer"}),
+            settings.data.model_dump(exclude={"path"}),
+            settings.trainer.precision,
+            self.data.checksum,
+            source_digest(model, self.recipe_class, type(self.data)),
+        )
+        return Path(settings.root) / "runs" / f"{model.__name__.lower()}-{identity}"
+
+    def _stored_folder(self) -> Path:
+        runs = self.settings.stored_runs()
+        stored = {run.record["seed"] for run in find_runs(runs[0].path.parent, Path(self.settings.root))}
+        if new := set(self.settings.seed) - stored:
+            raise UserError(f"resume= continues stored seeds only, and this run has no seed {min(new)}")
+        if runs[0].record["data_checksum"] != self.data.checksum:
+            raise UserError(f"the data differ from those that {runs[0].name} was trained on")
+        return runs[0].path.parent

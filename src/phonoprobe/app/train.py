@@ -1,0 +1,79 @@
+"""`phonoprobe train`: Hydra's command line, with its rough edges taken off."""
+
+import os
+import re
+import sys
+from pathlib import Path
+
+import hydra
+import yaml
+from hydra.errors import HydraException, MissingConfigException, OverrideParseException
+from omegaconf.errors import OmegaConfBaseException
+
+import phonoprobe
+from phonoprobe.app.sweeping import run_job
+from phonoprobe.errors import UserError, suggestion
+
+_MULTIRUN = ("-m", "--multirun")
+_TEXT_OVERRIDE = re.compile(r"(\+*(?:root|resume|data\.path|data\.tier))=([^'\"].*)")
+
+
+def conf_folder() -> Path:
+    """Inside the package in a wheel, and beside `src` in a checkout."""
+    package = Path(phonoprobe.__file__).parent
+    return package / "conf" if (package / "conf").is_dir() else package.parents[1] / "conf"
+
+
+def main(arguments: list[str]) -> None:
+    # Every command goes through the sweeper. All that -m adds is the experiment's seeds.
+    overrides = [_quoted(argument) for argument in arguments if _is_override(argument)]
+    options = [argument for argument in arguments if not _is_override(argument) and argument not in _MULTIRUN]
+    if not set(_MULTIRUN) & set(arguments):
+        overrides.insert(0, "seeds=null")
+    sys.argv = ["phonoprobe train", *overrides, *options]
+    os.environ["HYDRA_FULL_ERROR"] = "1"  # or Hydra prints errors itself and exits
+    try:
+        hydra.main(str(conf_folder()), "config", version_base="1.3")(run_job)()
+    except (HydraException, OmegaConfBaseException, yaml.YAMLError) as error:
+        raise UserError(_explain(error)) from None
+
+
+def _is_override(argument: str) -> bool:
+    return argument.startswith("~") or ("=" in argument and not argument.startswith("-"))
+
+
+def _quoted(override: str) -> str:
+    """Hydra's grammar rejects IPA and brackets outside quotes, and paths have them. Commas still sweep."""
+    found = _TEXT_OVERRIDE.fullmatch(override)
+    if not found or found[2] == "null" or "${" in found[2]:
+        return override
+    values = [found[2]] if os.path.lexists(found[2]) else found[2].split(",")
+    escaped = (re.sub(r"(\\*)('|$)", lambda end: 2 * end[1] + (end[2] and "\\'"), value) for value in values)
+    return f"{found[1]}=" + ",".join(f"'{value}'" for value in escaped)
+
+
+def _explain(error: Exception) -> str:
+    message = str(error).strip()
+    if isinstance(error, MissingConfigException) and error.options:
+        group, _, name = str(error.missing_cfg_file).rpartition("/")
+        return f"no {group} named '{name}'. {suggestion(name, error.options)}"
+    if isinstance(error, OverrideParseException):
+        return f"cannot read '{error.override}'. Write key=value, with quotes around unusual characters."
+    if unknown := re.match(r"Could not override '(.*?)'\.\s+To append", message):
+        keys = (_keys(path) for path in conf_folder().rglob("*.yaml"))
+        return f"no setting named '{unknown[1]}' here. {suggestion(unknown[1], set().union(*keys) - {unknown[1]})}"
+    if isinstance(error, yaml.YAMLError):
+        return " ".join(message.split())
+    return " ".join(message.splitlines()[:2]).partition("Config search path")[0]
+
+
+def _keys(config_file: Path) -> set[str]:
+    text = config_file.read_text(encoding="utf-8")
+    group = config_file.parent.name
+    content = yaml.safe_load(text) or {}
+    if group != "conf" and "_global_" not in text:
+        content = {group: content}
+    nested = {
+        f"{key}.{inner}" for key, value in content.items() if isinstance(value, dict) for inner in value
+    }
+    return {key for key in content.keys() | nested if not re.search("defaults|hydra|sweeper|_target_", key)}

@@ -1,0 +1,93 @@
+"""The one reader of users' tables, and the reader and writer of ours."""
+
+import csv
+import io
+import itertools
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import pandas as pd
+
+from phonoprobe.errors import UserError, listing
+from phonoprobe.files.atomic import write_text
+from phonoprobe.files.text import read_text
+
+LIMIT_MB = 200
+_ROWS_SEARCHED_FOR_HEADER = 30
+_TEXT_COLUMNS = ["word", "surface", "segment", "articulator", "condition"]  # even if they look like numbers
+
+
+def read_table(path: Path, required: Sequence[str]) -> pd.DataFrame:
+    """The `required` columns of a table, as text, indexed by line number.
+
+    The header is the first row that names them, which also settles the separator.
+    """
+    text = read_text(path, LIMIT_MB)
+    wanted = [_column_key(name) for name in required]
+    try:
+        separator, header_line, header = _find_header(text, wanted)
+        if missing := [name for name, key in zip(required, wanted, strict=True) if key not in header]:
+            raise UserError(f"{path} has no column named {listing(missing)}")
+        if repeated := [key for key in wanted if header.count(key) > 1]:
+            raise UserError(f"{path} has two columns named {listing(repeated)}")
+        places = [header.index(key) for key in wanted]
+        rows = {}
+        for line, cells in _rows(text, separator):
+            if line <= header_line or not any(cells):
+                continue
+            if any(cells[len(header) :]):
+                raise UserError(f"{path}, line {line}: {len(cells)} cells under {len(header)} headings")
+            rows[line] = [cells[place] if place < len(cells) else "" for place in places]
+    except csv.Error as error:
+        raise UserError(f"{path} is not a table: {error}") from None
+    if not rows:
+        raise UserError(f"{path} has a header and no rows")
+    return pd.DataFrame(list(rows.values()), index=list(rows), columns=list(required))
+
+
+def write_table(path: Path, table: pd.DataFrame) -> None:
+    write_text(path, to_csv(table))
+
+
+def to_csv(table: pd.DataFrame) -> str:
+    """Text that a spreadsheet would take for a formula gets a leading apostrophe."""
+    guarded = _respell(table, r"^(?=['=+@\t\r-])", "'")
+    return guarded.to_csv(index=False, lineterminator="\n")
+
+
+def read_stored_tables(paths: Sequence[Path]) -> pd.DataFrame:
+    """Tables with one header that `write_table` wrote, joined. Words such as 'nan' and 'NA' stay words."""
+    parts = [path.read_bytes().partition(b"\n") for path in paths]
+    joined = io.BytesIO(b"".join([parts[0][0], b"\n", *(rows for _, _, rows in parts)]))
+    table = pd.read_csv(
+        joined, keep_default_na=False, na_values=[""], dtype=dict.fromkeys(_TEXT_COLUMNS, str)
+    )
+    return _respell(table, "^'", "")
+
+
+def _respell(table: pd.DataFrame, pattern: str, replacement: str) -> pd.DataFrame:
+    changes = {}
+    for name in table.select_dtypes(exclude=["number", "bool"]):
+        texts = (value for value in table[name].unique() if isinstance(value, str))
+        if changed := {text: re.sub(pattern, replacement, text) for text in texts if re.match(pattern, text)}:
+            changes[name] = table[name].replace(changed)
+    return table.assign(**changes)
+
+
+def _column_key(name: str) -> str:
+    return re.sub(r"[\s_-]+", "_", name.strip().casefold())
+
+
+def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
+    return ((reader.line_num, [cell.strip() for cell in cells]) for cells in reader)
+
+
+def _find_header(text: str, wanted: list[str]) -> tuple[str, int, list[str]]:
+    candidates = [
+        (separator, line, [_column_key(cell) for cell in cells])
+        for separator in "\t,;|"
+        for line, cells in itertools.islice(_rows(text[: 2**20], separator), _ROWS_SEARCHED_FOR_HEADER)
+    ]
+    return max(candidates, key=lambda row: len(set(wanted) & set(row[2])), default=(",", 0, []))

@@ -1,0 +1,25 @@
+"""A user's text file, as text."""
+
+import unicodedata
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+from phonoprobe.errors import UserError
+
+
+def normalise(text: str) -> str:
+    """One spelling for what looks the same: composed accents, and IPA's ɡ as g."""
+    return unicodedata.normalize("NFC", text).replace("ɡ", "g")
+
+
+def read_text(path: Path, limit_mb: int) -> str:
+    if not path.is_file():
+        raise UserError(f"{path}: no such file")
+    if path.stat().st_size > limit_mb * 2**20:
+        raise UserError(f"{path} is larger than the limit of {limit_mb} MB")
+    # IPA looks like noise to the library's measure of mess, so that measure is switched off.
+    decoded = from_bytes(path.read_bytes(), cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100).best()
+    if decoded is None:
+        raise UserError(f"{path} is not text: save it as UTF-8")
+    return normalise(str(decoded))

@@ -1,0 +1,31 @@
+"""What every model has in common."""
+
+from typing import Annotated, ClassVar
+
+from pydantic import ConfigDict, Field, validate_call
+from torch import Tensor, nn
+
+# Settings come from config files, so constructors check them.
+checked = validate_call(config=ConfigDict(strict=True, arbitrary_types_allowed=True, allow_inf_nan=False))
+LayerSize = Annotated[int, Field(ge=1, le=2048)]
+
+
+class Model(nn.Module):
+    """A network that a snapshot can name. Its constructor takes plain values, by keyword."""
+
+    study: ClassVar[str]  # which data, probes and analysis go with it
+
+
+class TrajectoryModel(Model):
+    """Segments in, articulator movements out, for a stack of independent seeds.
+
+    The constructor takes `seeds`, `n_units`, `n_points` and `n_articulators`. The first axis of every
+    parameter is the seed, and no computation crosses that axis.
+    """
+
+    study = "gestures"
+
+    def forward(self, units: Tensor) -> tuple[Tensor, Tensor]:
+        """From units (seed, word, position), negative past a word's end, to trajectories
+        (seed, word, time, articulator) and attention (seed, word, time, position)."""
+        raise NotImplementedError

@@ -1,0 +1,28 @@
+"""What all figures share."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+Tables = dict[str, pd.DataFrame]
+
+# From Okabe and Ito's palette for colour-blind readers.
+BLUE, ORANGE, GREY = "#0072B2", "#D55E00", "#999999"
+STYLE = {
+    "text.parse_math": False,  # a $ in a user's word is a $
+    "font.family": "DejaVu Sans",  # ships with matplotlib, and covers the IPA
+    "font.size": 9,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.titlesize": 10,
+    "legend.frameon": False,
+    "savefig.dpi": 130,
+}
+
+
+@dataclass(frozen=True)
+class Plate:
+    name: str
+    caption: str
+    figure: Figure

@@ -1,0 +1,1 @@
+"""Identity, storage and locking of runs and sweeps."""
