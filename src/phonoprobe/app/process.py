@@ -5,7 +5,7 @@ import logging
 
 
 def prepare_process() -> None:
-    # Importing torch and Lightning makes a million lasting objects; collecting among them costs over a second.
+    # Importing torch and Lightning makes a million lasting objects; collecting among them takes a second.
     gc.set_threshold(500_000, 50, 100)
     logger = logging.getLogger("phonoprobe")
     if not logger.handlers:

@@ -106,7 +106,7 @@ def _resumed(config: dict[str, Any], runs: list[Run], typed_keys: list[str]) -> 
         raise UserError(f"resume= continues a run as it was, so {listing(fixed)} cannot be set")
     stored = runs[0].config | {"seed": [run.record["seed"] for run in runs]}
     # How a run is logged and where it goes are never the stored run's to say.
-    merged = config | {
+    merged: dict[str, Any] = config | {
         key: stored.get(key) for key in (*_IDENTITY, "name", "seed", "epochs", "steps", "probe")
     }
     merged["trainer"] = stored["trainer"]

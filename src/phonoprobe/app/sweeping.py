@@ -8,7 +8,7 @@ from typing import Any, cast
 
 from hydra.core.hydra_config import HydraConfig
 from hydra.core.override_parser.overrides_parser import OverridesParser
-from hydra.core.override_parser.types import Override
+from hydra.core.override_parser.types import Override, Quote, QuotedString
 from hydra.core.utils import JobReturn, JobStatus
 from hydra.types import HydraContext
 from omegaconf import DictConfig, OmegaConf
@@ -45,6 +45,7 @@ def run_sweep(context: HydraContext, config: DictConfig, arguments: list[str], l
         config.hydra.sweep.dir = str(path)
         sweep = Sweep(path, arguments, conditions)
         sweep.save()  # first, because a killed job makes some launchers raise
+        jobs = [[*job, f"hydra.sweep.dir={quote(str(path))}"] for job in jobs]
         failures = [job for job in launch(jobs, 0) if job.status != JobStatus.COMPLETED]
 
     from phonoprobe.app.analyze import conclude
@@ -65,6 +66,10 @@ def run_job(config: DictConfig) -> None:
     sweep = Path(hydra.sweep.dir)
     work = partial(train_seeds, group=f"{sweep.parent.name}/{sweep.name}")
     workers.share_out(work, _settings(config, list(hydra.overrides.task)))
+
+
+def quote(text: str) -> str:
+    return QuotedString(text, Quote.single).with_quotes()
 
 
 def _key(override: str) -> str:
@@ -88,8 +93,8 @@ def _variants(overrides: list[Override]) -> list[list[str]]:
             raise UserError(f"{override.input_line}: sweep over a list or a range of values")
         else:
             values = list(dict.fromkeys(itertools.islice(override.sweep_string_iterator(), MAX_SEEDS + 1)))
-            if not values:
-                raise UserError(f"{override.input_line} has no values")
+            if not 1 <= len(values) <= MAX_SEEDS:
+                raise UserError(f"{override.input_line} should give from 1 to {MAX_SEEDS} values")
             choices[key] = (
                 [f"seed=[{','.join(values)}]"] if key == "seed" else [f"{key}={value}" for value in values]
             )

@@ -11,7 +11,7 @@ from hydra.errors import HydraException, MissingConfigException, OverrideParseEx
 from omegaconf.errors import OmegaConfBaseException
 
 import phonoprobe
-from phonoprobe.app.sweeping import run_job
+from phonoprobe.app.sweeping import quote, run_job
 from phonoprobe.errors import UserError, suggestion
 
 _MULTIRUN = ("-m", "--multirun")
@@ -48,8 +48,7 @@ def _quoted(override: str) -> str:
     if not found or found[2] == "null" or "${" in found[2]:
         return override
     values = [found[2]] if os.path.lexists(found[2]) else found[2].split(",")
-    escaped = (re.sub(r"(\\*)('|$)", lambda end: 2 * end[1] + (end[2] and "\\'"), value) for value in values)
-    return f"{found[1]}=" + ",".join(f"'{value}'" for value in escaped)
+    return f"{found[1]}=" + ",".join(map(quote, values))
 
 
 def _explain(error: Exception) -> str:
@@ -60,8 +59,8 @@ def _explain(error: Exception) -> str:
     if isinstance(error, OverrideParseException):
         return f"cannot read '{error.override}'. Write key=value, with quotes around unusual characters."
     if unknown := re.match(r"Could not override '(.*?)'\.\s+To append", message):
-        keys = (_keys(path) for path in conf_folder().rglob("*.yaml"))
-        return f"no setting named '{unknown[1]}' here. {suggestion(unknown[1], set().union(*keys) - {unknown[1]})}"
+        keys = {key for path in conf_folder().rglob("*.yaml") for key in _keys(path)} - {unknown[1]}
+        return f"no setting named '{unknown[1]}' here. {suggestion(unknown[1], keys)}"
     if isinstance(error, yaml.YAMLError):
         return " ".join(message.split())
     return " ".join(message.splitlines()[:2]).partition("Config search path")[0]

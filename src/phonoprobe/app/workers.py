@@ -1,4 +1,4 @@
-"""Processes that share a stack of seeds between the cores. Compiled updates hold the GIL, so threads cannot."""
+"""Processes that share a stack of seeds. Threads would not do: compiled updates hold the GIL."""
 
 import importlib
 import math

@@ -54,7 +54,7 @@ class GestNet(TrajectoryModel):
     def forward(self, units: Tensor) -> tuple[Tensor, Tensor]:
         states, state = self.encode(units)
         # What depends on the encoder alone is computed once, not at every time point.
-        keys = _affine(states, self.attention_key, self.attention_bias)
+        keys = 2 * _affine(states, self.attention_key, self.attention_bias)
         contexts = _affine(states, self.decoder_context, self.decoder_biases.sum(1, keepdim=True))
         past_end = torch.where(units < 0, -torch.inf, 0.0)
         output_weight = self.output_weight.mT
@@ -63,7 +63,9 @@ class GestNet(TrajectoryModel):
         outputs, weights = [], []
         for _ in range(self.n_points):
             query = torch.bmm(state, self.attention_query).unsqueeze(2)
-            weight = torch.softmax(torch.tanh(keys + query).sum(-1) + past_end, -1)
+            # tanh(x) is 2 sigmoid(2x) - 1, which is faster, and softmax ignores the constant.
+            scores = torch.sigmoid(keys.add(query, alpha=2)).sum(-1)
+            weight = torch.softmax(past_end.add(scores, alpha=2), -1)
             drive = (weight.unsqueeze(-1) * contexts).sum(2)
             drive = torch.baddbmm(drive, output, self.decoder_feedback)
             state = torch.tanh(torch.baddbmm(drive, state, self.decoder_recurrent))

@@ -1,6 +1,7 @@
 """What all figures share."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -9,7 +10,7 @@ Tables = dict[str, pd.DataFrame]
 
 # From Okabe and Ito's palette for colour-blind readers.
 BLUE, ORANGE, GREY = "#0072B2", "#D55E00", "#999999"
-STYLE = {
+STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # a $ in a user's word is a $
     "font.family": "DejaVu Sans",  # ships with matplotlib, and covers the IPA
     "font.size": 9,

@@ -20,7 +20,7 @@ def mean_interval(values: ArrayLike, floor: float = -inf, ceiling: float = inf) 
     """Student's interval, cut off where the measure ends. One value has none."""
     sample = np.asarray(values, float)
     if len(sample) < 2:
-        return Estimate(*sample.tolist(), n=len(sample))
+        return Estimate(sample.item(), n=1) if len(sample) else Estimate()
     margin = stats.t.ppf(0.975, len(sample) - 1) * stats.sem(sample)
     mean = float(sample.mean())
     return Estimate(mean, max(mean - margin, floor), min(mean + margin, ceiling), len(sample))

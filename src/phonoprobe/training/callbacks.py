@@ -137,4 +137,5 @@ class Progress(pl.Callback):
         if self._bar is not None:
             self._bar.close()
 
-    on_exception = on_train_end
+    def on_exception(self, *_: Any, **__: Any) -> None:
+        self.on_train_end()

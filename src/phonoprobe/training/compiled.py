@@ -34,6 +34,8 @@ _INDUCTOR = {
     "cpp.use_decompose_tanh": True,
     "cpp.enable_floating_point_contract_flag": "fast",
     "aot_inductor.allow_stack_allocation": True,
+    "aot_inductor.enable_line_tables": False,
+    "aot_inductor.enable_frame_pointer": False,
     "aot_inductor.precompile_headers": False,
     "aot_inductor.compile_wrapper_opt_level": "O0",
 }
@@ -44,7 +46,7 @@ log = logging.getLogger(__name__)
 class CompiledUpdates:
     def __init__(self, package: Path, optimizer: torch.optim.Optimizer) -> None:
         # The public loader parses its calling convention on every call, which takes longer than the update.
-        self._run = torch._C._aoti.AOTIModelPackageLoader(str(package), "model", True, 1, -1).run  # type: ignore[attr-defined,call-arg]
+        self._run = torch._C._aoti.AOTIModelPackageLoader(str(package), "model", True, 1, -1).run
         self._optimizer = optimizer
 
     @torch.no_grad()

@@ -59,9 +59,7 @@ class Training:
                 if position <= start and not runs[seed].diverged_by(start)
             }
             resumed = [
-                states.pop(seed, None) or load_tensors(run.resume_path)
-                for seed, run in stack.items()
-                if start
+                states.pop(seed, {}) or load_tensors(run.resume_path) for seed, run in stack.items() if start
             ]
             if stack:
                 self._fit(stack, resumed, range(start + 1, stop + 1), replaying=False)

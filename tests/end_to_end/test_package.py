@@ -1,0 +1,28 @@
+import os
+import subprocess
+import sys
+
+from support import CHECKOUT
+
+
+def test_the_wheel_trains_outside_the_checkout(tmp_path):
+    site = tmp_path / "site"
+    install = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", site, CHECKOUT]
+    subprocess.run(install, check=True)
+    assert not list(site.glob("train.py"))
+    (site / "phonoprobe/conf/experiment/nzebi_20seeds.yaml").rename(
+        site / "phonoprobe/conf/experiment/packed.yaml"
+    )
+    printed = subprocess.check_output(
+        [site / "bin/phonoprobe", "train", "+experiment=packed", "-m", "epochs=1", "seed=0,1"],
+        cwd=tmp_path,
+        env=os.environ | {"PYTHONPATH": str(site)},
+        text=True,
+    )
+    assert "high_v2" in printed
+    assert len(list(tmp_path.glob("multirun/sweeps/nzebi_20seeds/*/report.html"))) == 1
+
+
+def test_reading_commands_import_no_torch():
+    code = "import sys; from phonoprobe.app import analyze, ls, train; print('torch' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
