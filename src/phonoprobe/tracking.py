@@ -28,7 +28,6 @@ class Mirror:
     def __init__(self, run: Run, tracking: Tracking) -> None:
         self._run = run
         self._tracking = tracking
-        self._folder = run.path / "wandb"
         self._working = tracking.mode != "disabled"
         self._remote: Any = None
         self._step = 0
@@ -43,7 +42,9 @@ class Mirror:
             self._remote = self._remote or self._open()
             for row in self._run.metrics()[self._step : step]:
                 self._step += 1
-                self._remote.log({name: row[name] for name in row.keys() - {"step"}}, step=self._step)
+                self._remote.log(
+                    {name: row[name] for name in row.keys() - {"step"}} | self._media(), step=self._step
+                )
 
     def close(self) -> None:
         self.update()
@@ -52,6 +53,16 @@ class Mirror:
                 self._remote.finish()
                 if self._working:
                     self._run.update(mirrored=[self._tracking.mode, self._step])
+
+    def _media(self) -> dict[str, object]:
+        folder = self._run.samples_path(self._step)
+        if not folder.exists():
+            return {}
+        import wandb
+
+        caption = f"Trained on {self._run.record['source']}"
+        clips = [wandb.Audio(str(path), caption=caption) for path in sorted(folder.glob("*.wav"))]
+        return {"audio": clips, "spectrograms": wandb.Image(str(folder / "spectrograms.png"))}
 
     def _open(self) -> Any:
         os.environ.setdefault("WANDB_ERROR_REPORTING", "false")
@@ -62,7 +73,7 @@ class Mirror:
         self._run.update(wandb_id=identifier, mirrored=None)
         online = self._tracking.mode == "online"
         # Offline segments with one id overwrite each other on sync, so the newest holds the whole history.
-        for segment in self._folder.glob("offline-run-*"):
+        for segment in self._run.path.glob("wandb/offline-run-*"):
             shutil.rmtree(segment)
         remote = wandb.init(
             mode=self._tracking.mode,

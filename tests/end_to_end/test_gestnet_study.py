@@ -129,7 +129,7 @@ def test_wandb_holds_the_whole_history_of_an_extended_run(train, language, root)
         train(f"data.path={language}", f"epochs={epochs}", "probe=none", "logger=wandb")
     (segment,) = stored_run(root).path.glob("wandb/offline-run-*/*.wandb")
     command = [Path(sys.executable).with_name("wandb"), "leet", "history", "--keys", "loss", segment]
-    history = [json.loads(line) for line in subprocess.check_output(command, text=True).splitlines()]
+    history = json.loads(subprocess.check_output(command))["rows"]
     assert [(row["_step"], row["loss"]) for row in history] == [
         (row["step"], row["loss"]) for row in stored_run(root).metrics()
     ]

@@ -5,12 +5,15 @@ from collections.abc import Callable
 
 import pandas as pd
 
-from phonoprobe.analyses import gestures
+from phonoprobe.analyses import gestures, speech
 from phonoprobe.analyses.results import Results
 from phonoprobe.files.tables import write_table
 from phonoprobe.runs.sweep import Sweep
 
-STUDIES: dict[str, Callable[[Results], dict[str, pd.DataFrame]]] = {"gestures": gestures.analyse}
+STUDIES: dict[str, Callable[[Results], dict[str, pd.DataFrame]]] = {
+    "gestures": gestures.analyse,
+    "speech": speech.analyse,
+}
 
 
 def analyse_sweep(sweep: Sweep) -> dict[str, pd.DataFrame]:

@@ -19,7 +19,10 @@ def conclude(sweep: Sweep, strict: bool = True) -> None:
     write_report([sweep], sweep.path / "report.html", sweep.path / "figures")
     for condition in sweep.conditions:
         print(f"\n{condition.label} ({condition.folder.name}, step {condition.step})")
-        print(summary.as_text(summary.of_condition(tables, condition.label)))
+        if condition.source:
+            print(f"Trained on {condition.source}.")
+        if text := summary.as_text(summary.of_condition(tables, condition.label)):
+            print(text)
     print(f"\nReport: {sweep.path / 'report.html'}")
     outcomes = set(tables["seeds"]["outcome"])
     if strict and "unfinished" in outcomes:

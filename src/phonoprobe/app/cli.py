@@ -44,6 +44,22 @@ def _parser() -> argparse.ArgumentParser:
 
     command("train", "Train or resume, probe, analyse and report.")
 
+    corpus = command("corpus", "Check recordings before training on them.")
+    corpus.add_argument("path", type=Path, metavar="PATH")
+    corpus.add_argument("--tier", metavar="NAME", help="cut the recordings by this TextGrid tier")
+    corpus.add_argument("--sample-rate", type=int, default=16_000, help="as data.sample_rate; default: 16000")
+    corpus.add_argument("--length", type=int, default=16_384, help="as data.length; default: 16384")
+    corpus.add_argument("--json", action="store_true", dest="as_json")
+
+    generate = command("generate", "Write a generator's outputs, and their latent vectors.", root=True)
+    generate.add_argument("run", metavar="RUN")
+    generate.add_argument("--n", type=int, required=True, help="how many")
+    generate.add_argument("--out", type=Path, required=True, metavar="DIR")
+    generate.add_argument("--step", type=int, help="of a snapshot; default: the last")
+    generate.add_argument("--seed", type=int, default=0, help="of the latent vectors; default: 0")
+    generate.add_argument("--set", action="extend", nargs="+", default=[], dest="fixed", metavar="z16=-4.5")
+    generate.add_argument("--device", choices=["cpu", "cuda"], default="cpu")
+
     analyze = command("analyze", "Redo a sweep's analysis and report.", root=True)
     analyze.add_argument("sweep", type=Path, metavar="SWEEP")
 

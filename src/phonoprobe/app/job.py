@@ -36,7 +36,7 @@ def _train_stack(plan: Plan, runs: dict[int, Run], tracking: Tracking, label: st
             held.enter_context(run.locked())
             if not run.exists:
                 facts = {"seed": seed, "study": plan.study, "data_checksum": plan.data.checksum}
-                run.create(plan.settings.of_seed(seed), **facts)
+                run.create(plan.settings.of_seed(seed), source=plan.data.source, **facts)
             elif run.record["step"] < plan.schedule.length:
                 run.write_config(plan.settings.of_seed(seed))
         mirrors = [Mirror(run, tracking) for run in runs.values()]

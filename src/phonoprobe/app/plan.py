@@ -1,6 +1,7 @@
 """From settings to the objects that they name, and to the runs that they stand for."""
 
-from functools import partial
+import json
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -19,6 +20,17 @@ from phonoprobe.training.callbacks import Schedule
 from phonoprobe.training.recipe import Ingredients, Recipe, StepData
 
 T = TypeVar("T")
+
+
+@lru_cache(maxsize=1)
+def _data(data_class: type[StepData], arguments: str) -> StepData:
+    """Read once for the check and for the jobs that follow it in this process."""
+    with blamed_on("data"):
+        return data_class(**json.loads(arguments))
+
+
+def forget_data() -> None:
+    _data.cache_clear()
 
 
 class Plan:
@@ -41,9 +53,10 @@ class Plan:
         self.study = model.study
 
         trainer = settings.trainer
-        self.schedule = Schedule(self._length(model), trainer.checkpoint_every, frozenset(trainer.snapshots))
-        with blamed_on("data"):
-            self.data = data_class(**settings.data.arguments)
+        length = self._length(model)
+        snapshots = frozenset([*trainer.snapshots, length])
+        self.schedule = Schedule(length, trainer.checkpoint_every, trainer.checkpoint_seconds, snapshots)
+        self.data = _data(data_class, json.dumps(settings.data.arguments))
         with blamed_on("model"):
             make_model = partial(model, **settings.model.arguments, **self.data.model_arguments)
         optimizer = partial(
@@ -83,7 +96,15 @@ class Plan:
 
     def condition(self, label: str) -> Condition:
         results = dict(zip(self.settings.probe, self.probes, strict=True))
-        return Condition(label, self.study, self.folder, self.settings.seed, self.schedule.length, results)
+        return Condition(
+            label,
+            self.study,
+            self.folder,
+            self.settings.seed,
+            self.schedule.length,
+            results,
+            self.data.source,
+        )
 
     def _class(self, component: Component, base: type[T]) -> type[T]:
         return find_class(component.target, base, trusted=not self.settings.resume)

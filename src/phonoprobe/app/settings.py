@@ -41,10 +41,11 @@ class Optimizer(Component):
 class Trainer(Strict):
     accelerator: Literal["auto", "cpu", "gpu", "cuda", "mps"]
     precision: Literal["32-true", "bf16-mixed"]
-    backend: Literal["auto", "eager", "compiled"]
+    backend: str
     workers: Count | None
     threads: Annotated[StrictInt, Field(ge=1, le=1024)] | None
     checkpoint_every: Count
+    checkpoint_seconds: Count
     snapshots: list[Count]
 
 

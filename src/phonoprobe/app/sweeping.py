@@ -27,8 +27,9 @@ def run_sweep(context: HydraContext, config: DictConfig, arguments: list[str], l
     settings = [_settings(context.config_loader.load_sweep_config(config, job), job) for job in variants]
     in_process = config.hydra.launcher._target_.endswith("BasicLauncher")
     with workers.helpers(max(len(workers.shares(one)) for one in settings) - 1 if in_process else 0):
-        from phonoprobe.app.plan import Plan
+        from phonoprobe.app.plan import Plan, forget_data
 
+        forget_data()  # the files may have changed since an earlier sweep in this process
         conditions: list[Condition] = []
         jobs = []
         for overrides, one in zip(variants, settings, strict=True):

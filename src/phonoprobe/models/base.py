@@ -29,3 +29,15 @@ class TrajectoryModel(Model):
         """From units (seed, word, position), negative past a word's end, to trajectories
         (seed, word, time, articulator) and attention (seed, word, time, position)."""
         raise NotImplementedError
+
+
+class SpeechModel(Model):
+    """A `generator` from latents (clip, latent) to audio (clip, sample) in ±1, and a `critic` of audio.
+
+    The constructor takes `seeds`, a list of one, and `length`, in samples.
+    """
+
+    study = "speech"
+    latent_size: int
+    generator: nn.Module
+    critic: nn.Module

@@ -27,3 +27,8 @@ class Plate:
     name: str
     caption: str
     figure: Figure
+
+
+def faint(n_lines: int) -> float:
+    """The opacity at which this many lines can be told apart."""
+    return min(0.9, 2 / n_lines**0.6)

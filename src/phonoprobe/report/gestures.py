@@ -6,7 +6,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from phonoprobe.report.figure import BLUE, GREY, ORANGE, Plate, Tables
+from phonoprobe.report.figure import BLUE, GREY, ORANGE, Plate, Tables, faint
 
 
 def plates(tables: Tables) -> Iterator[Plate]:
@@ -32,10 +32,6 @@ def plates(tables: Tables) -> Iterator[Plate]:
         yield Plate("loss", "Loss per word, measured after each epoch.", _loss(tables["losses"]))
 
 
-def _faint(n_seeds: int) -> float:
-    return min(0.9, 2 / n_seeds**0.6)
-
-
 def _effect(by_seed: pd.DataFrame, by_time: pd.DataFrame) -> Figure:
     figure = Figure(figsize=(9, 3.2))
     margins = {"left": 0.08, "right": 0.99, "bottom": 0.15, "top": 0.96, "wspace": 0.06}
@@ -44,7 +40,7 @@ def _effect(by_seed: pd.DataFrame, by_time: pd.DataFrame) -> Figure:
     seeds.plot(by_seed["seed"], by_seed["points_2_to_5"], "x", color=ORANGE, markersize=4, label="points 2–5")
     seeds.set(xlabel="Seed", ylabel="Attention to V2: trigger − other")
     curves = by_time.pivot(index="time", columns="seed", values="effect")
-    times.plot(curves, color=GREY, alpha=_faint(len(by_seed)), linewidth=0.8)
+    times.plot(curves, color=GREY, alpha=faint(len(by_seed)), linewidth=0.8)
     times.plot(curves.mean(axis=1), color=BLUE, linewidth=2, label="mean")
     times.set(xlabel="Time point")
     for axes in (seeds, times):
@@ -66,7 +62,7 @@ def _trajectories(table: pd.DataFrame) -> Figure:
         for axes, word in zip(row, words, strict=True):
             points = table[(table["word"] == word) & (table["articulator"] == articulator)]
             curves = points.pivot(index="time", columns="seed", values="predicted")
-            predicted = axes.plot(curves, color=ORANGE, alpha=_faint(curves.shape[1]), linewidth=1)
+            predicted = axes.plot(curves, color=ORANGE, alpha=faint(curves.shape[1]), linewidth=1)
             target = axes.plot(points.groupby("time")["target"].first(), "o--", color=BLUE, markersize=3)
         row[0].invert_yaxis()
         row[0].set_ylabel(f"{articulator.replace('_', ' ').capitalize()} (mm)")
@@ -107,7 +103,7 @@ def _loss(table: pd.DataFrame) -> Figure:
     figure = Figure(figsize=(9, 3))
     axes = figure.subplots(gridspec_kw={"left": 0.08, "right": 0.99, "bottom": 0.16, "top": 0.96})
     curves = table.pivot(index="step", columns="seed", values="loss")
-    axes.plot(curves, color=GREY, alpha=_faint(curves.shape[1]), linewidth=0.7)
+    axes.plot(curves, color=GREY, alpha=faint(curves.shape[1]), linewidth=0.7)
     marker = "o" if len(curves) == 1 else ""
     axes.plot(curves.median(axis=1), color=BLUE, linewidth=2, marker=marker, label="median of the seeds")
     axes.set(xlabel="Epoch", ylabel="Squared error per word", yscale="log")

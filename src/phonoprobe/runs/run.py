@@ -105,6 +105,9 @@ class Run:
             raise UserError(f"{self.path} has no snapshot of step {step}, only of {listing(stored, most=30)}")
         return stored[-1] if step is None else step
 
+    def samples_path(self, step: int) -> Path:
+        return self.path / "samples" / step_name(step)
+
     def probe_path(self, result: str, step: int) -> Path:
         return self.path / "probes" / result / step_name(step)
 

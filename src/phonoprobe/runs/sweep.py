@@ -19,6 +19,7 @@ class Condition:
     seeds: list[int]
     step: int
     probes: dict[str, str]  # each probe's name, and the folder of its results
+    source: str  # what the runs were trained on, in words
 
     @property
     def runs(self) -> dict[int, Run]:

@@ -4,6 +4,7 @@ import logging
 import math
 import statistics
 import sys
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -22,7 +23,8 @@ log = logging.getLogger(__name__)
 class Schedule:
     length: int
     checkpoint_every: int
-    snapshots: frozenset[int] = frozenset()  # besides the last step
+    checkpoint_seconds: int  # sooner, if steps are slow
+    snapshots: frozenset[int]  # the last step among them
 
 
 def keep_snapshot(run: Run, recipe: Recipe, state: State, seed: int, step: int) -> None:
@@ -57,6 +59,7 @@ class Recorder(pl.Callback):
         self._schedule = schedule
         self._replaying = replaying
         self._on_saved = on_saved
+        self._saved_at = time.monotonic()
 
     def on_train_start(self, *_: Any) -> None:
         if self._states:
@@ -78,14 +81,16 @@ class Recorder(pl.Callback):
                 self._drop(place, step, broken[0])
             else:
                 self._unsaved[place].append({"step": step, **row})
-        snapshot = step == self._schedule.length or step in self._schedule.snapshots
+        snapshot = step in self._schedule.snapshots
         due = (
             step % self._schedule.checkpoint_every == 0 or step == self._steps[-1] or trainer.received_sigterm
         )
+        due |= time.monotonic() - self._saved_at > self._schedule.checkpoint_seconds
         if snapshot or (due and not self._replaying):
             for place in self._runs:
                 self._save(place, step, snapshot)
             self._on_saved()
+            self._saved_at = time.monotonic()
         trainer.should_stop = not self._runs
 
     def _save(self, place: int, step: int, snapshot: bool) -> None:

@@ -71,6 +71,7 @@ class Training:
         recorder = Recorder(
             recipe, list(runs.values()), states, steps, self.schedule, replaying, self.on_saved
         )
+        watchers = recipe.watchers(list(runs.values()), steps, self.schedule.snapshots)
         progress = [Progress(self.progress_label, recipe.unit, steps)] if self.progress_label else []
         logging.getLogger("pytorch_lightning").setLevel(logging.WARNING)
         with warnings.catch_warnings():
@@ -80,7 +81,8 @@ class Training:
                 accelerator=self.accelerator,
                 devices=1,
                 max_epochs=1,
-                callbacks=[recorder, *progress],
+                callbacks=[*watchers, recorder, *progress],
+                benchmark=True,  # lets cuDNN pick its fastest convolution
                 plugins=[LightningEnvironment()],  # requeueing on Slurm is the launcher's job
                 logger=False,
                 enable_checkpointing=False,

@@ -23,6 +23,7 @@ class WordByWord(Recipe):
 
     study = "gestures"
     unit = "epoch"
+    backends = ("auto", "eager", "compiled")
     max_stack = 100
 
     @checked

@@ -12,9 +12,11 @@ from typing import Any, ClassVar
 import pytorch_lightning as pl
 import torch
 
+from phonoprobe.errors import UserError, listing
 from phonoprobe.models.base import Model
 from phonoprobe.models.snapshot import Snapshot
 from phonoprobe.runs.classes import class_name
+from phonoprobe.runs.run import Run
 
 State = dict[str, Any]
 
@@ -24,6 +26,7 @@ class StepData(pl.LightningDataModule):
 
     study: ClassVar[str]
     checksum: str  # of the content, wherever it is kept
+    source: str = ""  # in words, for reports
     model_arguments: dict[str, Any]  # the sizes that the data dictates
     description: dict[str, Any]  # stored in snapshots, for probes
 
@@ -52,10 +55,13 @@ class Recipe(pl.LightningModule):
 
     study: ClassVar[str]
     unit: ClassVar[str]  # what users call a step
+    backends: ClassVar[tuple[str, ...]] = ("auto",)
     max_stack: ClassVar[int] = 1
 
     def __init__(self, ingredients: Ingredients, seeds: list[int]) -> None:
         super().__init__()
+        if ingredients.backend not in self.backends:
+            raise UserError(f"trainer.backend: this model has {listing(self.backends)}")
         self.automatic_optimization = False
         self.ingredients = ingredients
         self.seeds = seeds
@@ -69,6 +75,10 @@ class Recipe(pl.LightningModule):
 
     def snapshot(self, state: State, seed: int, step: int) -> Snapshot:
         raise NotImplementedError
+
+    def watchers(self, runs: list[Run], steps: range, snapshots: frozenset[int]) -> list[pl.Callback]:
+        """Callbacks that look at training without changing it."""
+        return []
 
     def _snapshot(self, weights: State, seed: int, step: int, **arguments: object) -> Snapshot:
         model = self.ingredients.model

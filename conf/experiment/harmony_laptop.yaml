@@ -1,0 +1,22 @@
+# @package _global_
+# A small model at 8 kHz, for at most 90 minutes on two cores.
+defaults:
+  - harmony_paper
+  - _self_
+
+name: harmony_laptop
+steps: 12000
+model:
+  width: 32
+data:
+  sample_rate: 8000
+  length: 5120
+  batch_size: 8
+recipe:
+  critic_updates: 3
+  halve_lr_every: 4000
+optimizer:
+  lr: 5.0e-4
+trainer:
+  checkpoint_every: 250
+  snapshots: [3000, 6000, 9000, 12000]
