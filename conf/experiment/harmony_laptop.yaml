@@ -5,7 +5,7 @@ defaults:
   - _self_
 
 name: harmony_laptop
-steps: 12000
+steps: 16000
 model:
   width: 32
 data:
@@ -14,9 +14,9 @@ data:
   batch_size: 8
 recipe:
   critic_updates: 3
-  halve_lr_every: 4000
+  halve_lr_every: 5000
 optimizer:
   lr: 5.0e-4
 trainer:
   checkpoint_every: 250
-  snapshots: [3000, 6000, 9000, 12000]
+  snapshots: [4000, 8000, 12000, 16000]

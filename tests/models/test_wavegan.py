@@ -8,10 +8,9 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from phonoprobe.models.convolution.direct import DirectKernel
 from phonoprobe.models.convolution.spectral import SpectralKernel
 from phonoprobe.models.sampling import draw_latents
-from phonoprobe.models.wavegan import WaveGAN
+from phonoprobe.models.wavegan import METHODS, WaveGAN
 from phonoprobe.models.wgan_gp import generator_loss, gradient_penalty, wasserstein_distance
 
 DEVICES = [
@@ -70,7 +69,7 @@ def errors_against_plain_torch(method, dtype, device="cpu", **sizes):
 
 
 @pytest.mark.parametrize("device", DEVICES)
-@pytest.mark.parametrize("method", ["direct", "spectral"])
+@pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize(
     ("length", "kernel_size"), [(16384, 25), (5120, 25), (1024, 4), (2048, 10), (2048, 65)]
 )
@@ -91,7 +90,7 @@ def test_the_default_path_is_accurate_in_lower_precision(device, dtype, outputs,
     assert max(errors[4:]) < gradients
 
 
-@pytest.mark.parametrize("kind", [DirectKernel, SpectralKernel])
+@pytest.mark.parametrize("kind", METHODS.values())
 @given(
     shifts=st.lists(st.integers(-3, 3), min_size=1, max_size=5),
     frames=st.integers(1, 40),

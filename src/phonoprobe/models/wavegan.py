@@ -4,7 +4,7 @@ import itertools
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import numpy as np
 import torch
@@ -16,8 +16,13 @@ from phonoprobe.models.convolution.direct import DirectKernel
 from phonoprobe.models.convolution.kernel import Kernel
 from phonoprobe.models.convolution.padding import STRIDE
 from phonoprobe.models.convolution.spectral import SpectralKernel
+from phonoprobe.models.convolution.unfolded import UnfoldedKernel
 
-Method = Literal["auto", "direct", "spectral"]
+METHODS: dict[str, type[Kernel]] = {
+    "direct": DirectKernel,
+    "spectral": SpectralKernel,
+    "unfolded": UnfoldedKernel,
+}
 _LAYERS = 5
 _LEAK = 0.2
 
@@ -37,7 +42,7 @@ class Layer(nn.Module):
 class Network(nn.Module):
     """Five convolutions and a dense layer. `method` and `compute_dtype` say how to compute them."""
 
-    method: Method = "auto"
+    method = "auto"
     compute_dtype: torch.dtype | None = None  # None is that of the weights
     dense: Layer
     layers: nn.ModuleList
@@ -61,10 +66,13 @@ class Network(nn.Module):
 
     def _kernel(self, weight: Tensor, frames: int) -> Kernel:
         _, size, fine_channels = weight.shape
-        # The transforms repay only long kernels, many channels and whole tiles. cuDNN has its own.
-        repays = weight.is_cpu and size > 12 and fine_channels >= 64 and frames >= SpectralKernel.tile
-        spectral = repays if self.method == "auto" else self.method == "spectral"
-        return (SpectralKernel if spectral else DirectKernel)(weight, self.compute_dtype or weight.dtype)
+        method = self.method
+        if method == "auto":  # by shape, never by timing
+            if weight.is_cpu and frames < 2 * SpectralKernel.tile and frames != SpectralKernel.tile:
+                method = "unfolded"
+            else:  # the transforms repay only long kernels and many channels; cuDNN has its own
+                method = "spectral" if weight.is_cpu and size > 12 and fine_channels >= 64 else "direct"
+        return METHODS[method](weight, self.compute_dtype or weight.dtype)
 
 
 class Generator(Network):

@@ -10,7 +10,7 @@ from torch import Tensor
 
 from phonoprobe.models.base import checked
 from phonoprobe.models.snapshot import Snapshot
-from phonoprobe.models.wavegan import WaveGAN
+from phonoprobe.models.wavegan import METHODS, WaveGAN
 from phonoprobe.models.wgan_gp import generator_loss, gradient_penalty, wasserstein_distance
 from phonoprobe.runs.run import Run
 from phonoprobe.training import previews
@@ -25,7 +25,7 @@ class WassersteinGP(Recipe):
 
     study = "speech"
     unit = "step"
-    backends = ("auto", "direct", "spectral")
+    backends = ("auto", *METHODS)
 
     @checked
     def __init__(
@@ -46,7 +46,7 @@ class WassersteinGP(Recipe):
         self.penalty_weight = penalty_weight
         self.halve_lr_every = halve_lr_every
         for network in (model.generator, model.critic):
-            network.method = ingredients.backend  # type: ignore[assignment]
+            network.method = ingredients.backend
             network.compute_dtype = torch.bfloat16 if ingredients.precision == "bf16-mixed" else None
 
     def configure_optimizers(self) -> list[torch.optim.Optimizer]:
@@ -61,9 +61,11 @@ class WassersteinGP(Recipe):
         random = np.random.default_rng([seed, step])
         self._set_learning_rate(step)
         batches = self.speech.clip_numbers(seed, (step - 1) * self.critic_updates, self.critic_updates)
-        with self.model.generator.unchanging():
-            losses = [self._update_critic(self.clips[batch], random) for batch in batches.to(self.device)]
-            loss, fake = self._update_generator(random)
+        with torch.no_grad(), self.model.generator.unchanging():
+            fakes = [self.model.generator(self._latents(random)) for _ in batches]
+        reals = self.clips[batches.to(self.device)]
+        losses = [self._update_critic(real, fake, random) for real, fake in zip(reals, fakes, strict=True)]
+        loss, fake = self._update_generator(random)
         distance, penalty = torch.stack(losses).mean(0)
         metrics = {
             "wasserstein": distance,
@@ -74,10 +76,8 @@ class WassersteinGP(Recipe):
         }
         return {name: value.reshape(1) for name, value in metrics.items()}
 
-    def _update_critic(self, real: Tensor, random: np.random.Generator) -> Tensor:
+    def _update_critic(self, real: Tensor, fake: Tensor, random: np.random.Generator) -> Tensor:
         critic = self.model.critic
-        with torch.no_grad():
-            fake = self.model.generator(self._latents(random))
         mix = torch.from_numpy(random.random(len(real), np.float32)).to(real)
         shifts = [critic.draw_shifts(random) for _ in range(3)]
         weights = list(critic.parameters())
@@ -93,11 +93,15 @@ class WassersteinGP(Recipe):
 
     def _update_generator(self, random: np.random.Generator) -> tuple[Tensor, Tensor]:
         fake = self.model.generator(self._latents(random))
-        loss = generator_loss(self.model.critic, fake, self.model.critic.draw_shifts(random))
-        loss.backward(inputs=list(self.model.generator.parameters()))
+        # The critic's part comes first and apart, so that its memory is free for the generator's.
+        judged = fake.detach().requires_grad_()
+        loss = generator_loss(self.model.critic, judged, self.model.critic.draw_shifts(random))
+        loss.backward(inputs=[judged])
+        loss = loss.detach()
+        fake.backward(judged.grad)
         self.generator_optimizer.step()
         self.generator_optimizer.zero_grad()
-        return loss.detach(), fake.detach()
+        return loss, fake.detach()
 
     def _latents(self, random: np.random.Generator) -> Tensor:
         drawn = random.uniform(-1, 1, (self.speech.batch_size, self.model.latent_size))

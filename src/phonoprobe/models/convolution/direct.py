@@ -1,6 +1,5 @@
 """Convolving with the device's own routine: cuDNN or oneDNN, channels last."""
 
-import functools
 from collections.abc import Iterator
 
 import torch
@@ -39,9 +38,7 @@ class DirectKernel(Kernel):
             )[1]
             for folded, coarse in pieces
         )
-        return _as_frames(
-            functools.reduce(torch.add, (gradient.to(self.weight.dtype) for gradient in gradients))
-        )
+        return _as_frames(self._total(gradients))
 
 
 def _as_image(frames: Tensor) -> Tensor:

@@ -4,6 +4,7 @@ A convolution is linear in its input and in its weights. Its three products (dow
 gradient) are therefore each other's derivatives, and a method of convolving supplies only those.
 """
 
+import functools
 import math
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -60,6 +61,9 @@ class Kernel:
         folded[:, : self.size] = self.weight.detach()
         folded[:, self.size :] = 0
         return folded.view(self.coarse_channels, self.taps, -1)
+
+    def _total(self, gradients: Iterator[Tensor]) -> Tensor:
+        return functools.reduce(torch.add, (gradient.to(self.weight.dtype) for gradient in gradients))
 
     def _down(self, fine: Tensor, bias: Tensor | None, shifts: Shifts) -> Tensor:
         frames = fine.shape[1] // STRIDE
