@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: replicate test lint
+.PHONY: replicate test lint gpu-check
 
 replicate: .venv/installed
 	$(BIN)/python -m src.train +experiment=nzebi_20seeds -m
@@ -19,3 +19,11 @@ lint: .venv/installed
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --editable ".[dev]"
 	touch $@
+
+gpu-check: .venv/installed
+	$(BIN)/python -c "import sys, torch; sys.exit(None if torch.cuda.is_available() else 'torch finds no GPU')"
+	$(BIN)/pytest tests/models tests/training/test_adversarial.py tests/end_to_end/test_gpu.py
+	for options in "" "--backend spectral" "--precision bf16-mixed" "--width 16"; do \
+		$(BIN)/python experiments/benchmarks/wavegan.py --device cuda --steps 30 $$options || exit; \
+	done
+	$(BIN)/python experiments/benchmarks/gestnet.py first later gpu_20_epochs

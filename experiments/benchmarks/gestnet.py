@@ -23,6 +23,7 @@ CASES = {
     "no_compiler": (STUDY, {"CXX": "no-such-compiler"}),
     "200_seeds": (["+experiment=nzebi_200seeds", "-m"], {}),
     "one_seed": ([], {}),
+    "gpu_20_epochs": ([*STUDY, "epochs=20", "trainer.accelerator=gpu", "trainer.workers=1"], {}),
 }
 
 
@@ -53,7 +54,7 @@ def peer_seconds(command: str) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("cases", nargs="*", default=list(CASES), help=", ".join(CASES))
+    parser.add_argument("cases", nargs="*", default=list(CASES)[:-1], help=", ".join(CASES))
     parser.add_argument("--peer")
     arguments = parser.parse_args()
     peer = peer_seconds(arguments.peer) if arguments.peer else None

@@ -47,9 +47,8 @@ def main() -> None:
     start = time.perf_counter()
     clips = sum(len(audio) for _, audio in generate(recipe.model, 1024))
     rate = clips / (time.perf_counter() - start)
-    print(
-        f"{vars(arguments)}: {statistics.median(seconds[1:]):.3f} s a step, {gigabytes:.2f} GB, {rate:.0f} clips/s"
-    )
+    step_seconds = statistics.median(seconds[1:])
+    print(f"{vars(arguments)}: {step_seconds:.3f} s a step, {gigabytes:.2f} GB, {rate:.0f} clips/s")
 
 
 if __name__ == "__main__":

@@ -2,12 +2,12 @@ import copy
 import math
 
 import numpy as np
-import plain_wavegan as plain
 import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+import plain_wavegan as plain
 from phonoprobe.models.convolution.spectral import SpectralKernel
 from phonoprobe.models.sampling import draw_latents
 from phonoprobe.models.wavegan import METHODS, WaveGAN

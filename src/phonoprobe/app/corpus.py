@@ -34,9 +34,8 @@ def main(path: Path, tier: str | None, sample_rate: int, length: int, as_json: b
         }
         print(json.dumps(summary, indent=2))
     else:
-        print(
-            f"{len(clips)} clips of {min(seconds):.3f} to {max(seconds):.3f} s; {length / sample_rate:.3f} s fit."
-        )
+        limit = length / sample_rate
+        print(f"{len(clips)} clips of {min(seconds):.3f} to {max(seconds):.3f} s; {limit:.3f} s fit.")
         for problem in problems:
             print(f"  {problem.kind.replace('_', ' ')}: {problem}")
         if any(clip.too_long for clip in clips):

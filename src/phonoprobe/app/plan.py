@@ -56,7 +56,7 @@ class Plan:
         length = self._length(model)
         snapshots = frozenset([*trainer.snapshots, length])
         self.schedule = Schedule(length, trainer.checkpoint_every, trainer.checkpoint_seconds, snapshots)
-        self.data = _data(data_class, json.dumps(settings.data.arguments))
+        self.data = _data(data_class, json.dumps(settings.data.arguments))  # type: ignore[arg-type]
         with blamed_on("model"):
             make_model = partial(model, **settings.model.arguments, **self.data.model_arguments)
         optimizer = partial(

@@ -34,7 +34,7 @@ class _ToStderr(logging.Handler):
 
 @functools.cache
 def _keep_the_heap() -> None:
-    """Reuse freed memory, in huge pages. By default each large temporary is faulted in anew, 4 kB at a time."""
+    """Reuse freed memory, in huge pages. By default a large temporary is faulted in anew each time."""
     import resource  # not on Windows
 
     libc = ctypes.CDLL(None)

@@ -17,7 +17,7 @@ def fastest_products() -> AbstractContextManager[None]:
 
 @contextmanager
 def _through_onednn() -> Iterator[None]:
-    setting = torch.backends.mkldnn.matmul
+    setting = torch.backends.mkldnn.matmul  # type: ignore[attr-defined]
     before, setting.fp32_precision = setting.fp32_precision, "bf16"
     try:
         yield

@@ -1,0 +1,62 @@
+import copy
+from functools import partial
+
+import numpy as np
+import pytest
+import torch
+
+import plain_wavegan as plain
+from phonoprobe.models.wavegan import WaveGAN
+from phonoprobe.training.adversarial import WassersteinGP
+from phonoprobe.training.previews import vital_signs
+from phonoprobe.training.recipe import Ingredients
+from phonoprobe.training.speech import Speech
+
+
+@pytest.fixture(scope="module")
+def speech():
+    return Speech(sample_rate=3000, length=2048, batch_size=4)
+
+
+@pytest.mark.parametrize("device", ["cpu", *["cuda"] * torch.cuda.is_available()])
+def test_steps_equal_a_plain_loop(speech, device):
+    adam = partial(torch.optim.Adam, lr=1e-3, betas=(0.5, 0.9))
+    ingredients = Ingredients(partial(WaveGAN, length=2048, width=2), adam, speech, 2)
+    recipe = WassersteinGP(ingredients, [3], halve_lr_every=1).double()
+    model = copy.deepcopy(recipe.model)
+    recipe.to(device).configure_optimizers()
+    critic, generator = model.critic, model.generator
+    critic_adam, generator_adam = adam(critic.parameters()), adam(generator.parameters())
+
+    def descend(optimizer, loss, rate):
+        optimizer.param_groups[0]["lr"] = rate
+        optimizer.zero_grad()
+        loss.backward()
+        optimizer.step()
+
+    def fake(random):
+        return plain.generate(generator, torch.tensor(random.uniform(-1, 1, (4, 100))).float().double())
+
+    for step, rate in ((1, 1e-3), (2, 5e-4)):
+        random = np.random.default_rng([3, step])
+        fakes = [fake(random).detach() for _ in range(5)]
+        for numbers, made in zip(speech.clip_numbers(3, 5 * (step - 1), 5), fakes, strict=True):
+            mix = torch.tensor(random.random(4, np.float32)).double()
+            shifts = [critic.draw_shifts(random) for _ in range(3)]
+            distance, penalty = plain.critic_losses(critic, speech.clips[numbers].double(), made, mix, shifts)
+            descend(critic_adam, 10 * penalty - distance, rate)
+        loss = -plain.score(critic, fake(random), critic.draw_shifts(random)).mean()
+        descend(generator_adam, loss, rate)
+        assert recipe.training_step(step)["generator_loss"].item() == pytest.approx(loss.item())
+    torch.testing.assert_close(recipe.model.cpu().state_dict(), model.state_dict(), atol=1e-7, rtol=1e-5)
+
+
+def test_batches_run_on_across_the_ends_of_epochs(speech):
+    stream = torch.cat([speech.clip_numbers(0, first, 5) for first in range(0, 135, 5)]).view(2, 270)
+    assert all(sorted(epoch) == list(range(270)) for epoch in stream.tolist())
+    assert not torch.equal(*stream)
+
+
+def test_variety_tells_collapse_from_health(speech):
+    assert vital_signs(speech.clips[:1].repeat(8, 1))["variety"] < 1e-6
+    assert vital_signs(speech.clips[::30])["variety"] > 0.8
