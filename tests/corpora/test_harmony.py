@@ -39,7 +39,7 @@ def test_segment_times_point_at_the_segments():
     for item in ITEMS.itertuples():
         utterance, segments = corpus[item.item_id], item.segments.split()
         assert len(utterance.boundaries) == len(segments) + 1
-        assert utterance.boundaries == sorted(utterance.boundaries)
+        assert min(np.diff(utterance.boundaries)) > 0.01
         assert utterance.boundaries[-1] == pytest.approx(len(utterance.audio) / espeak.SAMPLE_RATE)
         edges = [round(time * espeak.SAMPLE_RATE) for time in utterance.boundaries[1:-1]]
         crossings = [np.mean(np.diff(np.sign(piece)) != 0) for piece in np.split(utterance.audio, edges)]

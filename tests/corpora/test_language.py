@@ -57,8 +57,9 @@ def test_trajectories(underlying, lip, tongue_body):
         NZEBI_TEXT.encode("utf-16"),
         NZEBI_TEXT.encode("utf-8-sig").replace(b"\n", b"\r\n"),
         NZEBI_TEXT.replace("eg, ", "eɡ, ").encode(),
+        ("# 脯肺粮绊\n" + NZEBI_TEXT).encode(),
     ],
-    ids=["utf-16", "windows", "ipa-g"],
+    ids=["utf-16", "windows", "ipa-g", "another script"],
 )
 def test_other_ways_of_saving_give_the_same_words(tmp_path, saved):
     (tmp_path / "saved.YAML").write_bytes(saved)

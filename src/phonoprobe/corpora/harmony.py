@@ -7,6 +7,7 @@ from phonoprobe.corpora.espeak import Utterance, speak
 
 _VOWELS = {"i": "i:", "ɛ": "E", "ɑ": "A:", "ɔ": "O:", "u": "u:", "ə": "@"}
 _CONSONANTS = {"pʰ": "p", "tʰ": "t", "ɹ": "r"}  # the rest have their IPA names
+_FINAL = {"r": "r-", "l": "l/"}  # at a word's end, eSpeak drops its plain r and gives its l no time
 
 
 def harmony_lexicon() -> pd.DataFrame:
@@ -18,6 +19,9 @@ def pronounce(segments: list[str], prefixed: bool) -> list[str]:
     names = [(_VOWELS | _CONSONANTS).get(segment, segment) for segment in segments]
     stressed = [place for place, segment in enumerate(segments) if segment in _VOWELS][prefixed]
     names[stressed] = "'" + names[stressed]
+    if segments[-1] in _VOWELS and stressed < len(segments) - 1:
+        names[-1] = "," + names[-1]  # with no stress at all it would last as little as 30 ms
+    names[-1] = _FINAL.get(names[-1], names[-1])
     return names
 
 
