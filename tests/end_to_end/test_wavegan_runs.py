@@ -132,10 +132,10 @@ def test_generated_files_depend_only_on_weights_and_seed(trained, tmp_path):
 
 
 def test_the_table_holds_the_latent_vector_behind_each_file(trained, tmp_path):
-    generate(trained, tmp_path, "--n", "66", "--set", "z16=-4.5", "--set", "z100=2")
+    generate(trained, tmp_path, "--n", "66", "--set", "z16=-4.5", "--set", "z99=2")
     table = pd.read_csv(tmp_path / "latents.csv", index_col="file")
-    assert list(table.columns) == [f"z{place}" for place in range(1, 101)]
-    assert (set(table["z16"]), set(table["z100"]), table["z17"].nunique()) == ({-4.5}, {2}, 66)
+    assert list(table.columns) == [f"z{place}" for place in range(100)]
+    assert (set(table["z16"]), set(table["z99"]), table["z17"].nunique()) == ({-4.5}, {2}, 66)
     expected = (
         Snapshot.load(trained.snapshot_path(12)).model().generator(torch.tensor(table.to_numpy()).float())
     )
@@ -148,8 +148,8 @@ def test_the_table_holds_the_latent_vector_behind_each_file(trained, tmp_path):
     ("options", "cause"),
     [
         ("--step 11", "only of 10, 12"),
-        ("--set z0=1", "z1 to z100"),
-        ("--set z1=nan", "z1 to"),
+        ("--set z100=1", "z0 to z99"),
+        ("--set z1=nan", "z0 to"),
         ("--n 0", "at least 1"),
     ],
 )

@@ -60,6 +60,17 @@ def _parser() -> argparse.ArgumentParser:
     generate.add_argument("--set", action="extend", nargs="+", default=[], dest="fixed", metavar="z16=-4.5")
     generate.add_argument("--device", choices=["cpu", "cuda"], default="cpu")
 
+    annotate = command("annotate", "Transcribe and label a folder of audio.")
+    annotate.add_argument("folder", type=Path, metavar="DIR")
+    annotate.add_argument("--out", type=Path, required=True, metavar="FILE.csv")
+    annotate.add_argument(
+        "--corpus", type=Path, metavar="DIR", help="learn this voice; default: the built-in one"
+    )
+    annotate.add_argument("--lexicon", type=Path, metavar="FILE", help="the corpus's item_id and segments")
+    annotate.add_argument("--language", type=Path, metavar="FILE", help="default: the harmony study's")
+
+    _add_labels(command("labels", "Send outputs to a listener, and read their labels back."))
+
     analyze = command("analyze", "Redo a sweep's analysis and report.", root=True)
     analyze.add_argument("sweep", type=Path, metavar="SWEEP")
 
@@ -69,3 +80,28 @@ def _parser() -> argparse.ArgumentParser:
 
     command("ls", "List the stored runs and sweeps.", root=True)
     return parser
+
+
+def _add_labels(labels: argparse.ArgumentParser) -> None:
+    actions = labels.add_subparsers(dest="action", required=True)
+
+    export = actions.add_parser("export", help="Write clips for Praat or a spreadsheet.")
+    export.add_argument("table", type=Path, metavar="FILE.csv", help="from `phonoprobe annotate`")
+    export.add_argument("--out", type=Path, required=True, metavar="DIR")
+    export.add_argument("--format", choices=["textgrid", "spreadsheet"], default="textgrid", dest="form")
+    some = export.add_mutually_exclusive_group()
+    some.add_argument("--uncertain", type=int, metavar="N", help="only the N least confident")
+    some.add_argument("--random", type=int, metavar="N", help="only a random N")
+    export.add_argument("--seed", type=int, default=0)
+    export.add_argument("--blind", action="store_true", help="hide the model's transcriptions, and shuffle")
+
+    read = actions.add_parser("import", help="Read a listener's TextGrid or spreadsheet.")
+    read.add_argument("file", type=Path, metavar="FILE")
+    read.add_argument("--listener", required=True, metavar="NAME")
+    target = read.add_mutually_exclusive_group(required=True)
+    target.add_argument("--into", type=Path, metavar="FILE.csv", help="the table that it was exported from")
+    target.add_argument("--tags", type=Path, metavar="NEW.csv", help="read tags appended to intervals' names")
+    read.add_argument("--partial", action="store_true", help="pass over items left empty")
+    read.add_argument(
+        "--audio", type=Path, metavar="DIR", help="with --tags: the files that the names stand for"
+    )

@@ -46,7 +46,7 @@ def main(
     out.mkdir(parents=True, exist_ok=True)
     with atomic(out / "latents.csv") as draft, draft.open("w", newline="") as file:
         table = csv.writer(file, lineterminator="\n")
-        table.writerow(["file", *(f"z{place}" for place in range(1, model.latent_size + 1))])
+        table.writerow(["file", *(f"z{place}" for place in range(model.latent_size))])
         outputs = (pair for batch in generate(model, n, seed, values) for pair in zip(*batch, strict=True))
         for number, (latent, audio) in enumerate(tqdm(outputs, total=n, unit="clip", delay=2)):
             name = f"{number:06d}.wav"
@@ -57,6 +57,6 @@ def main(
 
 def _setting(text: str, size: int) -> tuple[int, float]:
     found = re.fullmatch(r"[zZ](\d+)=([-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?)", text)
-    if not found or not 1 <= int(found[1]) <= size or math.fabs(float(found[2])) > 1e6:
-        raise UserError(f"--set {text}: write one of z1 to z{size} and a number, such as z1=-4.5")
-    return int(found[1]) - 1, float(found[2])
+    if not found or int(found[1]) >= size or math.fabs(float(found[2])) > 1e6:
+        raise UserError(f"--set {text}: write one of z0 to z{size - 1} and a number, such as z1=-4.5")
+    return int(found[1]), float(found[2])

@@ -1,12 +1,12 @@
 """Samples in and out of files."""
 
+import functools
 import math
 from pathlib import Path
 
 import numpy as np
 import soundfile
 from numpy.typing import NDArray
-from scipy import signal
 
 Audio = NDArray[np.float32]
 SYNTHETIC = "synthetic speech (eSpeak NG)"
@@ -17,8 +17,21 @@ def resampled_length(frames: int, rate: int, new_rate: int) -> int:
 
 
 def resample(audio: Audio, rate: int, new_rate: int) -> Audio:
-    """Along the last axis."""
-    return signal.resample_poly(audio, new_rate, rate, axis=-1).astype(np.float32)
+    if rate == new_rate:
+        return audio
+    from scipy import signal  # takes half a second to import
+
+    divisor = math.gcd(rate, new_rate)
+    up, down = new_rate // divisor, rate // divisor
+    return signal.resample_poly(audio, up, down, window=_low_pass(max(up, down))).astype(np.float32)
+
+
+@functools.lru_cache(maxsize=4)
+def _low_pass(factor: int) -> Audio:
+    """SciPy's default filter, which takes longer to design than to apply to a word."""
+    from scipy import signal
+
+    return signal.firwin(20 * factor + 1, 1 / factor, window=("kaiser", 5.0)).astype(np.float32)
 
 
 def fit_clip(audio: Audio, length: int) -> Audio:

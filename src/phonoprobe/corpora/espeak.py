@@ -31,7 +31,9 @@ _SYNCHRONOUS, _WITH_PHONEME_EVENTS, _PHONEME_INPUT, _PHONEME_EVENT = 2, 1, 0x100
 @dataclass(frozen=True)
 class Utterance:
     audio: NDArray[np.float32]
-    boundaries: list[float]  # in seconds: each segment's start, and the last one's end
+    boundaries: list[
+        float
+    ]  # in seconds: each segment's start, and the last one's end. Empty if eSpeak changed the word
 
 
 def speak(words: list[list[str]], voice: str = VOICE) -> list[Utterance]:
@@ -93,12 +95,20 @@ def _synthesise(words: list[list[str]], voice: str, out: Path) -> None:
         clips.append(np.trim_zeros(np.concatenate(samples), "b"))
         # Pauses, and the glides that eSpeak puts between segments, have names like _ and ;
         starts = [time for name, time in phonemes if name[0] not in "_;"]
-        if len(starts) != len(word):
-            sys.exit(f"{' '.join(word)} came out as {' '.join(name for name, _ in phonemes)}")
-        boundaries.append([*starts, len(clips[-1]) / SAMPLE_RATE])
+        boundaries.append(_boundaries(starts, clips[-1]) if len(starts) == len(word) else [])
     with out.open("wb") as file:
         lengths = [len(clip) for clip in clips]
         np.savez(file, audio=np.concatenate(clips), lengths=lengths, boundaries=json.dumps(boundaries))
+
+
+def _boundaries(starts: list[float], audio: NDArray[np.int16]) -> list[float]:
+    """eSpeak starts a voiceless stop at its release. The silent closure before it is given back to it."""
+    sounding = np.flatnonzero(audio)
+    times = [starts[0]]
+    for start in starts[1:]:
+        last_sound = sounding[np.searchsorted(sounding, (start - 0.002) * SAMPLE_RATE) - 1] / SAMPLE_RATE
+        times.append(last_sound if times[-1] < last_sound < start - 0.01 else start)
+    return [*times, len(audio) / SAMPLE_RATE]
 
 
 if __name__ == "__main__":

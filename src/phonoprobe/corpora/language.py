@@ -4,13 +4,13 @@ from collections import Counter
 from pathlib import Path
 from typing import Annotated, Self
 
-from pydantic import BaseModel, Field, StringConstraints, model_validator
+from pydantic import BaseModel, Field, model_validator
 
 from phonoprobe.corpora.lexicon import MAX_WORDS
+from phonoprobe.corpora.segments import Name, split_segments
 from phonoprobe.errors import blamed_on, listing, suggestion
 from phonoprobe.files.yaml_text import read_yaml
 
-Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=60)]
 ConstrictionDegree = Annotated[float, Field(ge=-1000, le=1000)]
 Targets = Annotated[dict[Name, ConstrictionDegree], Field(min_length=1, max_length=20)]
 Inventory = Annotated[dict[Name, Targets], Field(max_length=500)]
@@ -35,16 +35,7 @@ class Language(BaseModel, extra="forbid"):
             return cls.model_validate(read_yaml(path))
 
     def segments_of(self, morpheme: str) -> list[str]:
-        """Split at spaces, and otherwise after the longest symbol that fits."""
-        symbols = sorted([*self.vowels, *self.consonants], key=len, reverse=True)
-        segments, rest = [], morpheme
-        while rest := rest.lstrip():
-            symbol = next((symbol for symbol in symbols if rest.startswith(symbol)), None)
-            if symbol is None:
-                raise ValueError(f"'{rest[0]}' in '{morpheme}' is not among the vowels or consonants")
-            segments.append(symbol)
-            rest = rest.removeprefix(symbol)
-        return segments
+        return split_segments(morpheme, [*self.vowels, *self.consonants])
 
     @model_validator(mode="after")
     def _check_references(self) -> Self:

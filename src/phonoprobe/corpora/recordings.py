@@ -38,17 +38,24 @@ class Problem:
         return f"{self.item} ({self.message})"
 
 
+def find_audio(path: Path) -> dict[str, Path]:
+    """The audio files at or under `path`, by their names within it."""
+    files = [file for file in _files_under(path) if file.suffix.lower() in _AUDIO | _UNREADABLE_AUDIO]
+    if not files:
+        raise UserError(f"{path} holds no audio ({listing(sorted(_AUDIO))})")
+    if len(files) > MAX_CLIPS:
+        raise UserError(f"{path} holds more than the limit of {MAX_CLIPS:,} recordings")
+    return {
+        normalise(file.relative_to(path).as_posix() if path.is_dir() else file.name): file for file in files
+    }
+
+
 def read_recordings(path: Path, tier: str | None, rate: int, length: int) -> Iterator[Clip | Problem]:
     """Every clip that can be read, each followed by its problems, and a problem for each that cannot."""
-    files = _files_under(path)
-    audio_files = [file for file in files if file.suffix.lower() in _AUDIO | _UNREADABLE_AUDIO]
-    if not audio_files:
-        raise UserError(f"{path} holds no audio ({listing(sorted(_AUDIO))})")
-    if len(audio_files) > MAX_CLIPS:
-        raise UserError(f"{path} holds more than the limit of {MAX_CLIPS:,} recordings")
-    grids = _textgrids_by_recording(files if path.is_dir() else list(path.parent.iterdir()))
-    for file in audio_files:
-        name = normalise(file.relative_to(path).as_posix() if path.is_dir() else file.name)
+    recordings = find_audio(path)
+    neighbours = [] if tier is None else _files_under(path) if path.is_dir() else list(path.parent.iterdir())
+    grids = _textgrids_by_recording(neighbours)
+    for name, file in recordings.items():
         try:
             intervals = None if tier is None else _labelled_intervals(grids[_key(file)], tier)
             with file.open("rb") as opened, soundfile.SoundFile(opened) as recording:

@@ -4,16 +4,21 @@ import csv
 import io
 import itertools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
+from python_calamine import CalamineError, CalamineWorkbook
 
 from phonoprobe.errors import UserError, listing
 from phonoprobe.files.atomic import write_text
-from phonoprobe.files.text import read_text
+from phonoprobe.files.text import check_size, normalise, read_text
 
-LIMIT_MB = 200
+Reading = Callable[[], Iterator[tuple[int, list[str]]]]
+LIMIT_MB, _WORKBOOK_LIMIT_MB = 200, 20
+_WORKBOOKS = {".xlsx", ".xlsm", ".xls", ".ods"}
 _ROWS_SEARCHED_FOR_HEADER = 30
 _TEXT_COLUMNS = ["word", "surface", "segment", "articulator", "condition"]  # even if they look like numbers
 
@@ -21,19 +26,19 @@ _TEXT_COLUMNS = ["word", "surface", "segment", "articulator", "condition"]  # ev
 def read_table(path: Path, required: Sequence[str]) -> pd.DataFrame:
     """The `required` columns of a table, as text, indexed by line number.
 
-    The header is the first row that names them, which also settles the separator.
+    The header is the first row that names them, which also settles the separator or the sheet.
     """
-    text = read_text(path, LIMIT_MB)
+    readings = _readings(path)
     wanted = [_column_key(name) for name in required]
     try:
-        separator, header_line, header = _find_header(text, wanted)
+        reading, header_line, header = _find_header(readings, wanted)
         if missing := [name for name, key in zip(required, wanted, strict=True) if key not in header]:
             raise UserError(f"{path} has no column named {listing(missing)}")
         if repeated := [key for key in wanted if header.count(key) > 1]:
             raise UserError(f"{path} has two columns named {listing(repeated)}")
         places = [header.index(key) for key in wanted]
         rows = {}
-        for line, cells in _rows(text, separator):
+        for line, cells in reading():
             if line <= header_line or not any(cells):
                 continue
             if any(cells[len(header) :]):
@@ -79,15 +84,36 @@ def _column_key(name: str) -> str:
     return re.sub(r"[\s_-]+", "_", name.strip().casefold())
 
 
-def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+def _readings(path: Path) -> list[Reading]:
+    """Each way to get rows from the file: by sheet, or by separator."""
+    if path.suffix.lower() not in _WORKBOOKS:
+        text = read_text(path, LIMIT_MB)
+        return [partial(_text_rows, text, separator) for separator in "\t,;|"]
+    check_size(path, _WORKBOOK_LIMIT_MB)
+    try:
+        book = CalamineWorkbook.from_path(path)
+        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names)
+        return [partial(_sheet_rows, sheet.to_python(skip_empty_area=False)) for sheet in sheets]
+    except CalamineError as error:
+        raise UserError(f"{path} cannot be read as a spreadsheet: {error}") from None
+
+
+def _text_rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
     return ((reader.line_num, [cell.strip() for cell in cells]) for cells in reader)
 
 
-def _find_header(text: str, wanted: list[str]) -> tuple[str, int, list[str]]:
+def _sheet_rows(rows: list[list[Any]]) -> Iterator[tuple[int, list[str]]]:
+    def as_text(cell: object) -> str:
+        return str(cell).removesuffix(".0") if isinstance(cell, float) else normalise(str(cell)).strip()
+
+    return ((line, list(map(as_text, cells))) for line, cells in enumerate(rows, 1))
+
+
+def _find_header(readings: list[Reading], wanted: list[str]) -> tuple[Reading, int, list[str]]:
     candidates = [
-        (separator, line, [_column_key(cell) for cell in cells])
-        for separator in "\t,;|"
-        for line, cells in itertools.islice(_rows(text[: 2**20], separator), _ROWS_SEARCHED_FOR_HEADER)
+        (reading, line, [_column_key(cell) for cell in cells])
+        for reading in readings
+        for line, cells in itertools.islice(reading(), _ROWS_SEARCHED_FOR_HEADER)
     ]
-    return max(candidates, key=lambda row: len(set(wanted) & set(row[2])), default=(",", 0, []))
+    return max(candidates, key=lambda row: len(set(wanted) & set(row[2])), default=(readings[0], 0, []))

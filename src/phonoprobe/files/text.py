@@ -15,11 +15,15 @@ def normalise(text: str) -> str:
     return unicodedata.normalize("NFC", text).replace("ɡ", "g")
 
 
-def read_text(path: Path, limit_mb: int) -> str:
+def check_size(path: Path, limit_mb: int) -> None:
     if not path.is_file():
         raise UserError(f"{path}: no such file")
     if path.stat().st_size > limit_mb * 2**20:
         raise UserError(f"{path} is larger than the limit of {limit_mb} MB")
+
+
+def read_text(path: Path, limit_mb: int) -> str:
+    check_size(path, limit_mb)
     # The library's own ranking takes IPA for noise, so the first encoding that can decode the file wins.
     readings = from_bytes(
         path.read_bytes(), cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False

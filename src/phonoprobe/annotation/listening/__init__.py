@@ -1,0 +1,1 @@
+"""The round trip through a listener, in Praat or a spreadsheet."""
