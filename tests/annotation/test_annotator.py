@@ -13,8 +13,9 @@ from phonoprobe.app.cli import main
 from phonoprobe.corpora.espeak import VOICE
 
 COLUMNS = (
-"file transcription confidence analysable prefixed prefix v2_front c1 harmonic "
-"voiced_after_prefix in_lexicon")
+    "file transcription confidence analysable prefixed prefix v2_front c1 harmonic "
+    "voiced_after_prefix in_lexicon"
+)
 
 
 @pytest.fixture(scope="module")

@@ -62,6 +62,7 @@ def _build(language: SpokenLanguage, voice: Voice, rate: int, out: Path) -> None
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(0)
         recogniser = learning.learn(material.training, class_numbers(language), rate)
+        recogniser.favour([class_numbers(language)[segment] for segment in material.undertaught])
         ear = Ear(recogniser, language, voice.lexicon, rate)
         own_words = next(iter(material.tests.values()))
         threshold = measuring.choose_threshold(ear, own_words, rate)

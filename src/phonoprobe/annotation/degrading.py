@@ -34,7 +34,7 @@ def degrade(audio: Tensor, rate: int) -> Tensor:
 
 def noise(like: Tensor) -> Tensor:
     """Of any colour, with a mean square of 1."""
-    spectrum = torch.randn(len(like), like.shape[1] // 2 + 1, dtype=torch.complex64)
+    spectrum = torch.view_as_complex(torch.rand(len(like), like.shape[1] // 2 + 1, 2) - 0.5)
     drawn = torch.fft.irfft(spectrum * _colour(spectrum, 8), like.shape[1])
     return drawn / drawn.std(1, keepdim=True)
 
@@ -68,10 +68,10 @@ def mush(audio: Tensor, rate: int) -> Tensor:
 
 
 def non_words(one: Tensor, other: Tensor, rate: int) -> Tensor:
-    """Half are words overlaid, the hardest to tell; the rest are mush, noise and tones."""
+    """Most are words overlaid, the hardest to tell; the rest are mush, noise and tones."""
     shaped = torch.where(uniform(one, 0, 1) < 0.5, _envelope(one, rate), 1)
     kinds = [overlaid(one, other), mush(one, rate), noise(one) * shaped, tones(one, rate) * shaped]
-    drawn = torch.multinomial(torch.tensor([0.6, 0.2, 0.12, 0.08]), len(one), replacement=True)
+    drawn = torch.multinomial(torch.tensor([0.75, 0.13, 0.07, 0.05]), len(one), replacement=True)
     return torch.stack(kinds)[drawn, torch.arange(len(one))]
 
 

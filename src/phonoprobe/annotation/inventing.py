@@ -16,10 +16,19 @@ from phonoprobe.corpora.spoken_language import Shape, SpokenLanguage
 _UNATTESTED_SHAPES = 0.12  # of the words
 _UNATTESTED_FILLERS = 0.15  # of the segments
 _KEEP_DONOR = 0.55
-_VOICED_OBSTRUENT = {"voiced", "obstruent"}
-_MURMURED = 0.7
+_MURMURED = 0.8
 _FADE_SECONDS = 0.004
 Token = tuple[SpokenWord, int]
+
+
+def initial_only_voiced_obstruents(language: SpokenLanguage, lexicon: list[list[str]]) -> list[str]:
+    """The sounds that a splice imitates worst: inside a word they are shorter, and voiced for longer."""
+    inside = {segment for segments in lexicon for segment in segments[1:]}
+    return [
+        segment
+        for segment, features in language.segments.items()
+        if {"voiced", "obstruent"} <= set(features) and segment not in inside
+    ]
 
 
 class Inventor:
@@ -30,6 +39,7 @@ class Inventor:
         self._random = random.Random(seed)
         shapes, self._attested = language.attested(lexicon)
         self._shapes = shapes or language.shapes
+        self._word_initial_only = initial_only_voiced_obstruents(language, lexicon)
 
     def transcription(self) -> list[str]:
         segments: list[str] = []
@@ -58,8 +68,8 @@ class Inventor:
                     segment = self._filler(slot, heard, word.segments[place : place + 1] if chosen else [])
                     chosen.append(self._random.choice(tokens[slot, segment] or tokens[None, segment]))
             for place, (word, source) in enumerate(chosen[1:], 1):
-                murmurs = set(self._language.segments[word.segments[source]]) >= _VOICED_OBSTRUENT
-                if murmurs and source == 0 and self._random.random() < _MURMURED:
+                murmurs = word.segments[source] in self._word_initial_only
+                if murmurs and self._random.random() < _MURMURED:
                     chosen[place] = self._murmured(word, chosen[place - 1], rate), 0
             if chosen:
                 spliced.append(_join(chosen, round(_FADE_SECONDS * rate)))
@@ -70,15 +80,14 @@ class Inventor:
         from scipy import signal
 
         start, end = word.boundaries[:2]
-        closure = max(round(self._random.uniform(0.04, 0.1) * rate) - (end - start), 0)
-        audio = np.pad(word.audio[start:], (closure, 0))
-        length = closure + end - start
+        length = round(self._random.uniform(0.05, 0.12) * rate)
+        audio = np.pad(word.audio[max(start, end - length) :], (max(length - (end - start), 0), 0))
         neighbour, place = before
         voice = np.resize(neighbour.audio[slice(*neighbour.boundaries[place : place + 2])], length)
         murmur = signal.sosfilt(
             signal.butter(3, self._random.uniform(200, 350), fs=rate, output="sos"), voice
         )
-        fading = np.geomspace(1, self._random.uniform(0.15, 1), length)
+        fading = np.geomspace(1, self._random.uniform(0.15, 1) ** 2, length)
         audio[:length] += murmur * fading * self._random.uniform(0.2, 0.8)
         return SpokenWord(audio, word.segments[:1], np.array([0, length]))
 
@@ -89,6 +98,8 @@ class Inventor:
     def _filler(self, slot: str, possible: list[str], before: list[str]) -> str:
         possible = [segment for segment in possible if [segment] != before[-1:]] or possible  # no geminates
         usual = [segment for segment in possible if (slot, segment) in self._attested]
+        # Only splices can teach a voiced obstruent inside a word, while the recordings teach the others.
+        usual += [segment for segment in usual if before and segment in self._word_initial_only]
         return self._random.choice(
             possible if not usual or self._random.random() < _UNATTESTED_FILLERS else usual
         )

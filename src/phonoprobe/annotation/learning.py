@@ -14,8 +14,8 @@ from phonoprobe.annotation.features import LogMel
 from phonoprobe.annotation.recogniser import STRIDE, Recogniser, ctc_log_likelihoods
 from phonoprobe.annotation.words import SpokenWord
 
-STEPS = 2400
-_WORDS, _NON_WORDS = 28, 8  # in a batch
+STEPS = 2000
+_WORDS, _NON_WORDS = 26, 10  # in a batch
 _UNTOUCHED = 7  # of the words
 
 
@@ -40,7 +40,7 @@ def learn(pools: list[tuple[float, list[SpokenWord]]], numbers: dict[str, int], 
         loss = (
             -ctc_log_likelihoods(scores.ctc[:_WORDS], lengths, targets).mean()
             + 3 * functional.nll_loss(scores.frames[:_WORDS].mT, labels[:_WORDS])
-            + 3 * functional.binary_cross_entropy_with_logits(scores.word, is_word)
+            + 6 * functional.binary_cross_entropy_with_logits(scores.word, is_word)
         )
         optimizer.zero_grad()
         loss.backward()

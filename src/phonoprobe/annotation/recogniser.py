@@ -9,6 +9,7 @@ from phonoprobe.annotation.features import N_MELS
 
 STRIDE = 2  # feature frames to one of the recogniser's
 _WIDTH = 128
+_FAVOUR = 1.5  # log odds, tuned on Piper's en_US-ljspeech-medium
 
 
 class Scores(NamedTuple):
@@ -23,7 +24,11 @@ class Recogniser(nn.Module):
         self.front = nn.Sequential(_layer(N_MELS, 5), _layer(_WIDTH, 5, STRIDE))
         self.blocks = nn.ModuleList(_layer(_WIDTH, 3) for _ in range(3))
         self.segments = nn.Conv1d(_WIDTH, 2 * n_classes, 1)
-        self.word = nn.Sequential(nn.Linear(_WIDTH, _WIDTH // 2), nn.ReLU(), nn.Linear(_WIDTH // 2, 1))
+        self.word = nn.Sequential(nn.Linear(2 * _WIDTH, _WIDTH // 2), nn.ReLU(), nn.Linear(_WIDTH // 2, 1))
+
+    def favour(self, classes: list[int]) -> None:
+        """Make up for classes that the recogniser misses far more often than it invents them."""
+        self.get_parameter("segments.bias").data[classes] += _FAVOUR
 
     def forward(self, mels: Tensor) -> Scores:
         hidden = self.front(mels)
@@ -33,6 +38,7 @@ class Recogniser(nn.Module):
         # Weighing frames by their loudness keeps the amount of silence from mattering.
         loudness = (mels[:, :, ::STRIDE].amax(1, keepdim=True) - 1.5).clamp(min=0)
         pooled = (hidden * loudness).sum(2) / (loudness.sum(2) + 1e-6)
+        pooled = torch.cat([pooled, (hidden * loudness.clamp(max=1)).amax(2) / 4], 1)
         return Scores(ctc.log_softmax(2), frames.log_softmax(2), self.word(pooled).squeeze(1))
 
 

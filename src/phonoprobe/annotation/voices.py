@@ -2,6 +2,7 @@
 
 import hashlib
 import random
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
@@ -9,7 +10,7 @@ from typing import Protocol
 import numpy as np
 
 from phonoprobe.annotation.aligning import align_words, shortest_seconds
-from phonoprobe.annotation.inventing import Inventor, synthesise
+from phonoprobe.annotation.inventing import Inventor, initial_only_voiced_obstruents, synthesise
 from phonoprobe.annotation.words import SpokenWord
 from phonoprobe.corpora import espeak
 from phonoprobe.corpora.audio import SYNTHETIC
@@ -30,6 +31,7 @@ _OTHER_SYNTHETIC_VOICES = ["en-us", "en-us+f1", "en-us+f3", "en-us+m3"]
 class Material:
     training: list[tuple[float, list[SpokenWord]]]  # pools, each with its share of a batch
     tests: dict[str, list[SpokenWord]]  # the first is the most like the voice itself
+    undertaught: Sequence[str] = ()  # segments that training shows only in imitation, in some positions
 
 
 class Voice(Protocol):
@@ -111,7 +113,7 @@ class RecordedVoice:
         random.Random(0).shuffle(words)
         cut = round(_HELD_OUT * len(words))
         test, training = words[:cut], words[cut:]
-        inventor = Inventor(self._language, self.lexicon, seed=0)
+        inventor = Inventor(self._language, self._transcriptions, seed=0)
         pools = [(0.25, training), (0.5, inventor.splices(training, 6000, self._rate))]
         if self._language.espeak:
             synthetic = [
@@ -126,7 +128,7 @@ class RecordedVoice:
             "held-out recordings": test,
             "splices of held-out recordings": inventor.splices(test, 600, self._rate),
         }
-        return Material(pools, tests)
+        return Material(pools, tests, initial_only_voiced_obstruents(self._language, self._transcriptions))
 
 
 def _trimmed(word: SpokenWord, margin: int) -> SpokenWord:
