@@ -1,3 +1,4 @@
+import signal
 import subprocess
 import sys
 import time
@@ -26,9 +27,9 @@ def start_training(*overrides):
     return subprocess.Popen(command, cwd=CHECKOUT, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
 
-def kill_once(process, happened):
+def kill_once(process, happened, how=signal.SIGKILL):
     while not happened():
         assert process.poll() is None, "the process ended before it could be killed"
         time.sleep(0.005)
-    process.kill()
-    process.wait()
+    process.send_signal(how)
+    return process.wait()

@@ -8,7 +8,9 @@ from dataclasses import dataclass
 
 import pytorch_lightning as pl
 from pytorch_lightning.plugins.environments import LightningEnvironment
+from pytorch_lightning.utilities.exceptions import SIGTERMException
 
+from phonoprobe.errors import UserError
 from phonoprobe.models.snapshot import load_tensors
 from phonoprobe.runs.run import Run
 from phonoprobe.training.callbacks import Progress, Recorder, Schedule, keep_snapshot
@@ -89,4 +91,9 @@ class Training:
                 enable_progress_bar=False,
                 enable_model_summary=False,
             )
-            trainer.fit(recipe, datamodule=data)
+            try:
+                trainer.fit(recipe, datamodule=data)
+            except SIGTERMException:  # which would end the process with a status of success
+                raise UserError(
+                    "training was told to stop, and has saved; the same command resumes"
+                ) from None
