@@ -6,6 +6,7 @@ MISTAKES = {
     "optimizer=adamm": "Did you mean 'adam'?",
     "epoch=3": "Did you mean 'epochs'?",
     "model.hiden_size=3": "Did you mean 'model.hidden_size'?",
+    "lr=0.1": "optimizer.lr",
     "+colour=red": "colour: no such key",
     "+model.depth=2": "model.depth: no such key",
     "epochs=0": "epochs: should be greater than or equal to 1",

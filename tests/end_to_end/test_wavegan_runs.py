@@ -162,3 +162,11 @@ def test_generate_overwrites_nothing(trained, tmp_path):
     (tmp_path / "000000.wav").write_text("mine")
     generate(trained, tmp_path, "--n", "1", status=1)
     assert (tmp_path / "000000.wav").read_text() == "mine"
+
+
+def test_outputs_in_a_users_voice_are_not_given_to_the_built_in_annotator(train, root, tmp_path, capsys):
+    soundfile.write(tmp_path / "only.wav", np.sin(np.arange(900)), 8000)
+    train(*TINY, f"data.path={tmp_path / 'only.wav'}", "steps=1")
+    generate(stored_run(root), tmp_path / "out", "--n", "1")
+    assert main(["annotate", str(tmp_path / "out"), "--out", str(tmp_path / "labels.csv")]) == 1
+    assert "give --corpus" in capsys.readouterr().err

@@ -12,6 +12,7 @@ from phonoprobe.annotation.decoding import class_numbers
 from phonoprobe.annotation.hearing import Ear
 from phonoprobe.annotation.recogniser import Recogniser
 from phonoprobe.annotation.voices import Voice
+from phonoprobe.corpora import espeak
 from phonoprobe.corpora.audio import Audio
 from phonoprobe.corpora.spoken_language import SpokenLanguage
 from phonoprobe.files.cache import cached
@@ -22,7 +23,7 @@ from phonoprobe.runs.identity import digest, source_digest
 class Annotator:
     def __init__(self, language: SpokenLanguage, voice: Voice, rate: int) -> None:
         self.language, self.voice, self.rate = language, voice, rate
-        sources = source_digest(Annotator, SpokenLanguage)
+        sources = source_digest(Annotator, SpokenLanguage, espeak)
         key = digest(
             language.model_dump(), list(language.segments), voice.checksum, rate, learning.STEPS, sources
         )

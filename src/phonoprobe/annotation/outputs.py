@@ -10,21 +10,24 @@ import soundfile
 from phonoprobe.annotation.annotator import Annotator
 from phonoprobe.annotation.labels import audio_code
 from phonoprobe.annotation.voices import MAX_SECONDS
+from phonoprobe.corpora.audio import RECORDED
 from phonoprobe.corpora.recordings import Clip, find_audio, read_recordings
 from phonoprobe.errors import UserError, listing
 
 _AT_ONCE = 512
 
 
-def annotation_rate(*folders: Path) -> int:
+def annotation_rate(folder: Path, corpus: Path | None) -> int:
     """16 kHz, or 8 kHz if any file has less: an annotator must not rely on frequencies that some audio lacks.
 
     This also checks the files, before a voice is learned.
     """
     rates, problems = [], []
-    for name, path in itertools.chain.from_iterable(find_audio(folder).items() for folder in folders):
+    for name, path in [*find_audio(folder).items(), *(find_audio(corpus).items() if corpus else ())]:
         try:
             with path.open("rb") as file, soundfile.SoundFile(file) as audio:
+                if not corpus and audio.comment.endswith(RECORDED):  # as `generate` marks its files
+                    raise UserError(f"{name} imitates {RECORDED}, not the built-in voice: give --corpus")
                 rates.append(audio.samplerate)
                 if not 0 < audio.frames <= MAX_SECONDS * audio.samplerate:
                     problems.append(f"{name} ({audio.frames / audio.samplerate:.1f} s)")

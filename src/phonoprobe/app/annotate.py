@@ -19,7 +19,7 @@ def main(folder: Path, out: Path, corpus: Path | None, lexicon: Path | None, lan
     from phonoprobe.annotation.outputs import annotate_folder, annotation_rate
     from phonoprobe.annotation.voices import BuiltInVoice, RecordedVoice, Voice
 
-    rate = annotation_rate(folder, *filter(None, [corpus]))
+    rate = annotation_rate(folder, corpus)
     voice: Voice = (
         RecordedVoice(spoken, rate, corpus, lexicon) if corpus and lexicon else BuiltInVoice(spoken, rate)
     )

@@ -19,6 +19,7 @@ from phonoprobe.errors import UserError
 from phonoprobe.runs.sweep import Condition, Sweep
 
 MAX_CONDITIONS = 1000
+ONE_SEED = "seeds=null"  # stands for the absence of -m
 Launch = Callable[[Sequence[Sequence[str]], int], Sequence[JobReturn]]
 
 
@@ -44,7 +45,7 @@ def run_sweep(context: HydraContext, config: DictConfig, arguments: list[str], l
         name = "+".join(dict.fromkeys(one.name for one in settings))
         path = Path(settings[0].root) / "sweeps" / name / Path(config.hydra.sweep.dir).name
         config.hydra.sweep.dir = str(path)
-        sweep = Sweep(path, arguments, conditions)
+        sweep = Sweep(path, [text for text in arguments if text != ONE_SEED], conditions)
         sweep.save()  # first, because a killed job makes some launchers raise
         jobs = [[*job, f"hydra.sweep.dir={quote(str(path))}"] for job in jobs]
         failures = [job for job in launch(jobs, 0) if job.status != JobStatus.COMPLETED]

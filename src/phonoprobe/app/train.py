@@ -11,7 +11,7 @@ from hydra.errors import HydraException, MissingConfigException, OverrideParseEx
 from omegaconf.errors import OmegaConfBaseException
 
 import phonoprobe
-from phonoprobe.app.sweeping import quote, run_job
+from phonoprobe.app.sweeping import ONE_SEED, quote, run_job
 from phonoprobe.errors import UserError, suggestion
 
 _MULTIRUN = ("-m", "--multirun")
@@ -29,7 +29,7 @@ def main(arguments: list[str]) -> None:
     overrides = [_quoted(argument) for argument in arguments if _is_override(argument)]
     options = [argument for argument in arguments if not _is_override(argument) and argument not in _MULTIRUN]
     if not set(_MULTIRUN) & set(arguments):
-        overrides.insert(0, "seeds=null")
+        overrides.insert(0, ONE_SEED)
     sys.argv = ["phonoprobe train", *overrides, *options]
     os.environ["HYDRA_FULL_ERROR"] = "1"  # or Hydra prints errors itself and exits
     try:
@@ -60,7 +60,8 @@ def _explain(error: Exception) -> str:
         return f"cannot read '{error.override}'. Write key=value, with quotes around unusual characters."
     if unknown := re.match(r"Could not override '(.*?)'\.\s+To append", message):
         keys = {key for path in conf_folder().rglob("*.yaml") for key in _keys(path)} - {unknown[1]}
-        return f"no setting named '{unknown[1]}' here. {suggestion(unknown[1], keys)}"
+        elsewhere = {key for key in keys if key.rpartition(".")[2] == unknown[1].rpartition(".")[2]}
+        return f"no setting named '{unknown[1]}' here. {suggestion(unknown[1], elsewhere or keys)}"
     if isinstance(error, yaml.YAMLError):
         return " ".join(message.split())
     return " ".join(message.splitlines()[:2]).partition("Config search path")[0]

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 Audio = NDArray[np.float32]
 SYNTHETIC = "synthetic speech (eSpeak NG)"
+RECORDED = "your recordings"
 
 
 def resampled_length(frames: int, rate: int, new_rate: int) -> int:

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from pydantic import Field
 
-from phonoprobe.corpora.audio import SYNTHETIC
+from phonoprobe.corpora.audio import RECORDED, SYNTHETIC
 from phonoprobe.corpora.speech import TooLong, Unusable, load_speech
 from phonoprobe.models.base import checked
 from phonoprobe.training.recipe import StepData
@@ -41,7 +41,7 @@ class Speech(StepData):
         self.batch_size = batch_size
         self.checksum = hashlib.sha256(clips.data).hexdigest()[:12]
         self.model_arguments = {"length": length}
-        self.source = f"{len(clips)} clips of {'your recordings' if path else SYNTHETIC}"
+        self.source = f"{len(clips)} clips of {RECORDED if path else SYNTHETIC}"
         self.description = {"sample_rate": sample_rate, "source": self.source}
 
     def batch(self, seeds: list[int], step: int) -> int:
