@@ -22,8 +22,8 @@ def test_equals_lme4_and_lmertest(formula):
     for column in ("estimate", "std_error", "df"):
         np.testing.assert_allclose(fit.coefficients[column], expected[column], rtol=2e-3, atol=1e-5)
     np.testing.assert_allclose(fit.coefficients["p_value"], expected["p_value"], atol=1e-3)
-    assert fit.reml_criterion == pytest.approx(expected["reml"].iloc[0], abs=1e-3)
-    assert fit.residual_sd == pytest.approx(expected["sigma"].iloc[0], rel=1e-3)
+    assert fit.details["reml_criterion"] == pytest.approx(expected["reml"].iloc[0], abs=1e-3)
+    assert fit.details["residual_sd"] == pytest.approx(expected["sigma"].iloc[0], rel=1e-3)
     assert fit.singular == expected["singular"].iloc[0]
     assert fit.converged
 
@@ -51,6 +51,8 @@ def test_rows_with_a_missing_value_are_left_out():
         ("y ~ time", "needs a random term"),
         ("time + (1 | speaker)", "response ~ terms"),
         ("y ~ (time + (1 | speaker)", "cannot read"),
+        ("y ~ time + (1 | speaker) high", "unexpected 'high'"),
+        ("y ~ log(place) + (1 | speaker)", "does not fit these columns"),
         ("y ~ print(time) + (1 | speaker)", "may use only"),
         ("y ~ np.log(time) + (1 | speaker)", "may use only"),
         ("y ~ log(high) + (1 | speaker)", "infinite"),

@@ -71,6 +71,14 @@ def _parser() -> argparse.ArgumentParser:
 
     _add_labels(command("labels", "Send outputs to a listener, and read their labels back."))
 
+    stats = command("stats", "Fit a model to a table.")
+    stats.add_argument("kind", choices=["lasso", "glm", "lmer", "glmer", "fisher"])
+    stats.add_argument("file", type=Path, metavar="FILE")
+    stats.add_argument("--formula", required=True, help="as in R, such as 'y ~ x + (1 | speaker)'")
+    stats.add_argument("--out", type=Path, required=True, metavar="FILE.csv")
+    stats.add_argument("--family", choices=["binomial", "gaussian"], help="default: binomial for two values")
+    stats.add_argument("--seed", type=int, default=0, help="of the lasso's folds")
+
     analyze = command("analyze", "Redo a sweep's analysis and report.", root=True)
     analyze.add_argument("sweep", type=Path, metavar="SWEEP")
 

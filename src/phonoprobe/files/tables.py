@@ -23,17 +23,22 @@ _ROWS_SEARCHED_FOR_HEADER = 30
 _TEXT_COLUMNS = ["word", "surface", "segment", "articulator", "condition"]  # even if they look like numbers
 
 
-def read_table(path: Path, required: Sequence[str]) -> pd.DataFrame:
-    """The `required` columns of a table, as text, indexed by line number.
+def read_table(path: Path, required: Sequence[str], with_others: bool = False) -> pd.DataFrame:
+    """The `required` columns of a table, or all that have a heading, as text, indexed by line number.
 
     The header is the first row that names them, which also settles the separator or the sheet.
     """
     readings = _readings(path)
     wanted = [_column_key(name) for name in required]
     try:
-        reading, header_line, header = _find_header(readings, wanted)
+        reading, header_line, headings = _find_header(readings, wanted)
+        header = list(map(_column_key, headings))
         if missing := [name for name, key in zip(required, wanted, strict=True) if key not in header]:
             raise UserError(f"{path} has no column named {listing(missing)}")
+        if with_others:
+            spelt = dict(zip(wanted, required, strict=True))
+            required = [spelt.get(key, heading) for key, heading in zip(header, headings, strict=True) if key]
+            wanted = [key for key in header if key]
         if repeated := [key for key in wanted if header.count(key) > 1]:
             raise UserError(f"{path} has two columns named {listing(repeated)}")
         places = [header.index(key) for key in wanted]
@@ -112,8 +117,12 @@ def _sheet_rows(rows: list[list[Any]]) -> Iterator[tuple[int, list[str]]]:
 
 def _find_header(readings: list[Reading], wanted: list[str]) -> tuple[Reading, int, list[str]]:
     candidates = [
-        (reading, line, [_column_key(cell) for cell in cells])
+        (reading, line, cells)
         for reading in readings
         for line, cells in itertools.islice(reading(), _ROWS_SEARCHED_FOR_HEADER)
     ]
-    return max(candidates, key=lambda row: len(set(wanted) & set(row[2])), default=(readings[0], 0, []))
+    return max(
+        candidates,
+        key=lambda row: len(set(wanted) & set(map(_column_key, row[2]))),
+        default=(readings[0], 0, []),
+    )

@@ -1,0 +1,48 @@
+"""`phonoprobe stats`: one model on anyone's table."""
+
+from pathlib import Path
+
+from phonoprobe.errors import UserError
+from phonoprobe.files.tables import read_table, write_table
+from phonoprobe.files.values import typed_column
+from phonoprobe.stats.fisher import fisher
+from phonoprobe.stats.formula import named_columns, uses_all_columns
+from phonoprobe.stats.glm import glm
+from phonoprobe.stats.glmer import glmer
+from phonoprobe.stats.lasso import lasso
+from phonoprobe.stats.lmer import lmer
+
+_ONLY_FAMILY = {"lmer": "gaussian", "glmer": "binomial", "fisher": "binomial"}
+
+
+def main(kind: str, file: Path, formula: str, out: Path, family: str | None, seed: int) -> None:
+    if out.exists() and file.exists() and out.samefile(file):
+        raise UserError("--out would overwrite the table")
+    if family and _ONLY_FAMILY.get(kind, family) != family:
+        raise UserError(f"{kind} has only the family {_ONLY_FAMILY[kind]}")
+    if seed < 0:
+        raise UserError("--seed should be at least 0")
+    text = read_table(file, named_columns(formula), with_others=uses_all_columns(formula))
+    try:
+        table = text.assign(**{name: typed_column(text[name]) for name in text})
+    except UserError as error:
+        raise UserError(f"{file}, {error}") from None
+
+    if kind == "lasso":
+        fit = lasso(formula, table, family, seed)
+    elif kind == "glm":
+        fit = glm(formula, table, family)
+    else:
+        fit = {"lmer": lmer, "glmer": glmer, "fisher": fisher}[kind](formula, table)
+    doubts = ["singular fit"] * fit.singular + ["did not converge"] * (not fit.converged)
+    write_table(out, fit.coefficients.assign(n=fit.n, **fit.details, note="; ".join(doubts)))
+
+    shown = fit.coefficients.dropna(axis=1, how="all")
+    if kind == "lasso":
+        shown = shown[shown["estimate"] != 0].sort_values("estimate", key=abs, ascending=False)
+    print(shown.to_string(index=False, float_format="{:.4g}".format, max_rows=40))
+    details = [
+        f"{name} {value:.5g}" if isinstance(value, float) else f"{name} {value}"
+        for name, value in fit.details.items()
+    ]
+    print("; ".join([f"{fit.n} of {len(table)} rows", *details, *doubts]))

@@ -1,0 +1,59 @@
+"""Gaussian and logistic regression."""
+
+import numpy as np
+import pandas as pd
+from scipy import optimize, special
+
+from phonoprobe.errors import UserError
+from phonoprobe.stats.fit import Fit, wald_table
+from phonoprobe.stats.formula import Array, Design, build_design
+
+_ITERATIONS = 50
+
+
+def glm(formula: str, table: pd.DataFrame, family: str | None = None) -> Fit:
+    design = build_design(formula, table, random=False).full_rank()
+    fixed, n = design.fixed.to_numpy(), len(design.response)
+    if design.family(family) == "binomial":
+        estimate, converged = fit_logistic(design)
+        chance = special.expit(fixed @ estimate)
+        errors = np.sqrt(np.linalg.inv(fixed.T * (chance * (1 - chance)) @ fixed).diagonal())
+        deviance = binomial_deviance(design.successes(), fixed @ estimate)
+        details: dict[str, float | str] = {"aic": deviance + 2 * len(estimate)}
+        return Fit(wald_table(design.fixed.columns, estimate, errors), n, converged, details=details)
+    df = n - fixed.shape[1]
+    if df < 1:
+        raise UserError("there are no more rows than coefficients")
+    inverse = np.linalg.pinv(fixed)
+    estimate = inverse @ design.response
+    sigma = np.linalg.norm(design.response - fixed @ estimate) / np.sqrt(df)
+    errors = sigma * np.linalg.norm(inverse, axis=1)
+    return Fit(wald_table(design.fixed.columns, estimate, errors, df), n, details={"residual_sd": sigma})
+
+
+def binomial_deviance(successes: Array, logits: Array) -> float:
+    return 2 * np.logaddexp(0, (1 - 2 * successes) * logits).sum()
+
+
+def fit_logistic(design: Design) -> tuple[Array, bool]:
+    """By Newton's method, with whether it converged."""
+    fixed, successes = design.fixed.to_numpy(), design.successes()
+    estimate = np.zeros(fixed.shape[1])
+    for _ in range(_ITERATIONS):
+        chance = special.expit(fixed @ estimate)
+        step = np.linalg.lstsq(fixed.T * (chance * (1 - chance)) @ fixed, fixed.T @ (successes - chance))[0]
+        estimate += step
+        if converged := bool(np.abs(fixed @ step).max() < 1e-8):
+            break
+    if np.abs(fixed @ estimate).max() > 15 and _separated(fixed, successes):
+        raise UserError(
+            "separation: some values of the predictors have only one outcome, so an estimate is infinite"
+        )
+    return estimate, converged
+
+
+def _separated(fixed: Array, successes: Array) -> bool:
+    """Whether some direction puts no row on the wrong side, and some on the right one."""
+    signed = (2 * successes - 1)[:, None] * fixed / np.abs(fixed).max(axis=0)
+    best = optimize.linprog(-signed.sum(axis=0), A_ub=-signed, b_ub=np.zeros(len(signed)), bounds=(-1, 1))
+    return bool(best.success and -best.fun > 1e-6)
