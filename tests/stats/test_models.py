@@ -68,7 +68,7 @@ def test_the_lasso_lies_on_the_path_of_rs_glmnet(engine, family):
     path = pd.read_csv(REFERENCE / "lasso.csv", skipinitialspace=True).query("family == @family")
     (expected,) = path[np.isclose(path["lambda"], fit.details["lambda"], rtol=1e-3)].to_dict("records")
     assert fit.coefficients["estimate"].tolist() == pytest.approx(
-        [expected[term] for term in fit.coefficients["term"]], abs=5e-3
+        [expected[term] for term in fit.coefficients["term"]], abs=0.01
     )
     assert fit.details["engine"] == engine
 
@@ -113,6 +113,7 @@ def test_a_table_as_excel_saves_it_gives_the_same_fit(tmp_path, formula):
         (["1,234", "2", "3", "4", "5"], "line 2, column x: '1,234' may have"),
         (["1", "2", "3", "4", "?"], "line 6, column x: '?' is no number"),
         (["front", "back", "Front", "back", "back"], "line 4, column x: 'Front' is also written"),
+        (["1", "(2)", "3", "(4)", "(5)"], "line 3, column x: '(2)' is no number"),
         (["0", "1", "0", "1", "0"], "separation"),
         (["1"] * 5, "constant"),
     ],

@@ -127,5 +127,6 @@ def _join(tokens: list[Token], fade: int) -> SpokenWord:
         piece = np.pad(word.audio, fade)[start : end + 2 * fade]
         ramp = np.minimum((np.arange(len(piece)) + 0.5) / (2 * fade), 1)
         audio[at - fade : at - fade + len(piece)] += piece * ramp * ramp[::-1]
+    audio /= np.float32(max(np.abs(audio).max(), 1e-9))
     segments = [word.segments[place] for word, place in tokens]
-    return SpokenWord(audio / np.float32(max(np.abs(audio).max(), 1e-9)), segments, boundaries)
+    return SpokenWord(audio, segments, boundaries)

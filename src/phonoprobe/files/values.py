@@ -4,7 +4,7 @@ import pandas as pd
 
 from phonoprobe.errors import UserError
 
-_MISSING = ["", "NA", "NaN", "nan", "#N/A", "N/A"]
+_MISSING = ["", "NA", "NaN", "nan", "#N/A", "N/A", "n/a"]
 _MOSTLY = 0.8
 
 
@@ -23,16 +23,16 @@ def typed_column(cells: pd.Series) -> pd.Series:
     numbers = pd.to_numeric(written, errors="coerce")
     if numbers.notna().all():
         return numbers.reindex(cells.index)
-    if numbers.notna().mean() >= _MOSTLY:
-        raise UserError(f"{_place(cells, present[numbers.isna()])} is no number; leave a missing value empty")
-    # In a transcription case matters (E and e), but not in a word (Front and front).
-    words = present[present.str.len() > 2].drop_duplicates()
-    if (
-        twins := words[
-            words.str.capitalize().duplicated()
-            & (words.str.istitle() | words.str.isupper() | words.str.islower())
-        ]
-    ).size:
+    others = present[numbers.isna()]
+    if numbers.notna().mean() >= _MOSTLY or (
+        numbers.notna().any() and not any(map(str.isalpha, "".join(others)))
+    ):
+        raise UserError(f"{_place(cells, others)} is no number; leave a missing value empty")
+    # In a transcription case matters (E and e, Eb and eb), but not in a word (Front and front, VN and vn).
+    words = present.drop_duplicates()
+    one_case = words.str.isupper() | words.str.islower()
+    words = words[(one_case & (words.str.len() > 1)) | (words.str.istitle() & (words.str.len() > 2))]
+    if (twins := words[words.str.lower().duplicated()]).size:
         raise UserError(f"{_place(cells, twins)} is also written in another case: spell it one way")
     return present.reindex(cells.index)
 
