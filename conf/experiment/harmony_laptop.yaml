@@ -5,7 +5,7 @@ defaults:
   - _self_
 
 name: harmony_laptop
-steps: 16000
+steps: 12000
 model:
   width: 32
 data:
@@ -19,4 +19,4 @@ optimizer:
   lr: 5.0e-4
 trainer:
   checkpoint_every: 250
-  snapshots: [4000, 8000, 12000, 16000]
+  snapshots: [4000, 8000, 12000]
