@@ -89,8 +89,8 @@ def test_conditions_are_analysed_apart_and_keep_their_seeds(train, language, roo
     )
     losses = replication(sweep).loc["mean_loss"]
     assert dict(zip(losses["condition"], losses["n"], strict=True)) == {
-        "+experiment=two": 2,
-        "+experiment=three": 3,
+        "experiment=two": 2,
+        "experiment=three": 3,
     }
 
 

@@ -36,7 +36,9 @@ def run_sweep(context: HydraContext, config: DictConfig, arguments: list[str], l
         for overrides, one in zip(variants, settings, strict=True):
             plan = Plan(one)
             plan.rehearse()
-            differing = [text for text in overrides if any(text not in other for other in variants)]
+            differing = [
+                text.lstrip("+") for text in overrides if any(text not in other for other in variants)
+            ]
             conditions.append(plan.condition(" ".join(differing) or one.name))
             stacks = [one.seed] if plan.recipe_class.max_stack > 1 else [[seed] for seed in one.seed]
             unseeded = [text for text in overrides if _key(text) != "seed"]
