@@ -13,9 +13,9 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session", autouse=True)
 def _private_cache(tmp_path_factory):
-    """One fresh cache for all of xdist's workers, apart from the user's."""
+    """One fresh cache for all of xdist's workers, apart from the user's. $PHONOPROBE_TEST_CACHE keeps one."""
     base = tmp_path_factory.getbasetemp()
-    os.environ["PHONOPROBE_CACHE"] = str(
+    os.environ["PHONOPROBE_CACHE"] = os.environ.get("PHONOPROBE_TEST_CACHE") or str(
         (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "cache"
     )
     os.environ["OMP_NUM_THREADS"] = "1"

@@ -72,7 +72,7 @@ def _parser() -> argparse.ArgumentParser:
     _add_labels(command("labels", "Send outputs to a listener, and read their labels back."))
 
     stats = command("stats", "Fit a model to a table.")
-    stats.add_argument("kind", choices=["lasso", "glm", "lmer", "glmer", "fisher"])
+    stats.add_argument("kind", choices=["lasso", "glm", "lmer", "glmer", "gamm", "fisher"])
     stats.add_argument("file", type=Path, metavar="FILE")
     stats.add_argument("--formula", required=True, help="as in R, such as 'y ~ x + (1 | speaker)'")
     stats.add_argument("--out", type=Path, required=True, metavar="FILE.csv")

@@ -1,7 +1,7 @@
 """One command's request: which runs, at which length, under which probes."""
 
 import os
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from phonoprobe.errors import UserError
@@ -20,6 +20,12 @@ class Condition:
     step: int
     probes: dict[str, str]  # each probe's name, and the folder of its results
     source: str  # what the runs were trained on, in words
+    earlier_steps: list[int] = field(default_factory=list)  # probed too, for curves across checkpoints
+    stats: str = "builtin"  # the engine of mixed models
+
+    @property
+    def steps(self) -> list[int]:
+        return [*self.earlier_steps, self.step]
 
     @property
     def runs(self) -> dict[int, Run]:
