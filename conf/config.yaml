@@ -5,6 +5,8 @@ defaults:
   - data: nzebi
   - optimizer: adam
   - probe: gestures
+  - annotator: default
+  - stats: builtin
   - logger: wandb
   - override hydra/sweeper: stacking
   - override hydra/job_logging: none

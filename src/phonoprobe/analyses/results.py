@@ -19,20 +19,31 @@ class Results:
             [{"seed": seed, **row} for seed, run in self.runs.items() for row in run.metrics()[:step]]
         )
 
-    def table(self, name: str) -> pd.DataFrame | None:
-        """A probe's table for all finished seeds, or None if no probe of the condition makes it."""
+    def table(self, name: str, step: int | None = None) -> pd.DataFrame | None:
+        """All finished seeds' tables of this name, from any probe, by default of the last step."""
+        step = self.condition.step if step is None else step
+        parts = []
         for result in self.condition.probes.values():
-            paths = [
-                run.probe_path(result, self.condition.step) / f"{name}.csv" for run in self.runs.values()
-            ]
-            if paths and paths[0].exists():
-                return read_stored_tables(paths)
-        return None
+            paths = (run.probe_path(result, step) / f"{name}.csv" for run in self.runs.values())
+            if stored := [path for path in paths if path.exists()]:
+                parts.append(read_stored_tables(stored))
+        return pd.concat(parts, ignore_index=True) if parts else None
+
+    def history(self, name: str) -> pd.DataFrame | None:
+        """The same for every probed step, with a `step` column."""
+        tables = {step: self.table(name, step) for step in self.condition.steps}
+        parts = [table.assign(step=step) for step, table in tables.items() if table is not None]
+        return pd.concat(parts, ignore_index=True) if parts else None
 
     def _outcome(self, run: Run) -> str:
         step = self.condition.step
         if run.diverged_by(step):
             return "diverged"
         trained = run.exists and run.record["step"] >= step and run.snapshot_path(step).exists()
-        probed = all(run.probe_path(result, step).exists() for result in self.condition.probes.values())
+        probed = all(
+            run.probe_path(result, one).exists()
+            for one in self.condition.steps
+            if run.snapshot_path(one).exists()  # a run trained with other snapshots lacks some
+            for result in self.condition.probes.values()
+        )
         return "finished" if trained and probed else "unfinished"

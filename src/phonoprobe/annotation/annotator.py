@@ -24,9 +24,8 @@ class Annotator:
     def __init__(self, language: SpokenLanguage, voice: Voice, rate: int) -> None:
         self.language, self.voice, self.rate = language, voice, rate
         sources = source_digest(Annotator, SpokenLanguage, espeak)
-        key = digest(
-            language.model_dump(), list(language.segments), voice.checksum, rate, learning.STEPS, sources
-        )
+        sounds = language.model_dump(exclude={"study"})
+        key = digest(sounds, list(language.segments), voice.checksum, rate, learning.STEPS, sources)
         stored = load_tensors(cached(f"annotators/{key}.pt", partial(_build, language, voice, rate)))
         recogniser = Recogniser(len(language.segments) + 1)
         recogniser.load_state_dict(stored["weights"])

@@ -1,16 +1,29 @@
 """`phonoprobe analyze`, which also ends every sweep."""
 
+import itertools
 from pathlib import Path
 
 from phonoprobe.analyses.sweep import analyse_sweep
 from phonoprobe.errors import UserError
 from phonoprobe.report import summary
 from phonoprobe.report.page import write_report
+from phonoprobe.runs.probe_result import ProbeResult
 from phonoprobe.runs.sweep import Sweep
 
 
 def main(sweep: Path, root: Path) -> None:
-    conclude(Sweep.load(sweep if sweep.exists() else root / "sweeps" / sweep))
+    stored = Sweep.load(sweep if sweep.exists() else root / "sweeps" / sweep)
+    _take_in_new_labels(stored)
+    conclude(stored)
+
+
+def _take_in_new_labels(sweep: Sweep) -> None:
+    for condition in sweep.conditions:
+        for place in itertools.product(condition.runs.values(), condition.probes.values(), condition.steps):
+            if (result := ProbeResult(*place)).is_outdated:
+                from phonoprobe.probes.base import probe_run, remake_probe
+
+                probe_run(result.run, result.step, {result.key: remake_probe(result)})
 
 
 def conclude(sweep: Sweep, strict: bool = True) -> None:

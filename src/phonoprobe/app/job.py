@@ -26,8 +26,9 @@ def train_seeds(settings: Settings, seeds: list[int], leading: bool, *, group: s
             label += f", part {start // size + 1} of {-(-len(seeds) // size)}"
         _train_stack(plan, runs, tracking, label if leading else None)
         for run in runs.values():
-            if run.snapshot_path(plan.schedule.length).exists():
-                probe_run(run, plan.schedule.length, plan.probes)
+            for step in plan.probed_steps:
+                if run.snapshot_path(step).exists():
+                    probe_run(run, step, plan.probes)
 
 
 def _train_stack(plan: Plan, runs: dict[int, Run], tracking: Tracking, label: str | None) -> None:

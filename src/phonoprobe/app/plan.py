@@ -11,7 +11,7 @@ from pytorch_lightning.accelerators import CUDAAccelerator, MPSAccelerator
 from phonoprobe.app.settings import Component, Settings
 from phonoprobe.errors import UserError, blamed_on
 from phonoprobe.models.base import Model
-from phonoprobe.probes.base import Probe
+from phonoprobe.probes.base import Probe, make_probe
 from phonoprobe.runs.classes import find_class
 from phonoprobe.runs.identity import digest, source_digest
 from phonoprobe.runs.run import find_runs
@@ -66,12 +66,11 @@ class Plan:
             make_model, optimizer, self.data, self.schedule.length, trainer.precision, trainer.backend
         )
 
-        self.probes: dict[str, Probe] = {}  # by the folder of their results
-        for name, probe_class in probes.items():
-            component = settings.probe[name]
-            with blamed_on(f"probe.{name}"):
-                result = f"{name}-{digest(component.model_dump(), source_digest(probe_class))}"
-                self.probes[result] = probe_class(**component.arguments)
+        self.probes = dict(  # by the folder of their results
+            make_probe(name, probe_class, settings.probe[name].arguments)
+            for name, probe_class in probes.items()
+        )
+        self.probed_steps = sorted(step for step in snapshots if step <= length)
         self.folder = self._stored_folder() if settings.resume else self._folder(model)
 
     def make_recipe(self, seeds: list[int]) -> Recipe:
@@ -104,6 +103,8 @@ class Plan:
             self.schedule.length,
             results,
             self.data.source,
+            self.probed_steps[:-1],
+            self.settings.stats.engine,
         )
 
     def _class(self, component: Component, base: type[T]) -> type[T]:

@@ -49,6 +49,10 @@ class Trainer(Strict):
     snapshots: list[Count]
 
 
+class Stats(Strict):
+    engine: Literal["builtin", "pymer4"]
+
+
 class Logger(Strict):
     mode: Literal["offline", "online", "disabled"]
     project: Text
@@ -73,6 +77,8 @@ class Settings(Strict):
     optimizer: Optimizer
     trainer: Trainer
     probe: dict[Annotated[str, Field(pattern=r"^\w+$")], Component] = {}
+    annotator: dict[Literal["corpus", "lexicon", "language"], Text | None]  # probes take it from here
+    stats: Stats
     logger: Logger
 
     @classmethod

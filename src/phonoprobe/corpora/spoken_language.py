@@ -64,6 +64,22 @@ class Espeak(BaseModel, extra="forbid"):
     names: dict[Name, Name] = {}
 
 
+class Ban(Label):
+    but: list[Name] = []  # segments in the slot that are allowed all the same
+
+
+class Study(BaseModel, extra="forbid"):
+    """The labels that play each part in the probes, and what makes a word illegal."""
+
+    affixed: Name = "prefixed"
+    affix: Name = "prefix"
+    trigger: Name = "v2_front"
+    harmonic: Name = "harmonic"
+    local_error: Name = "voiced_after_prefix"
+    local_context: Label | None = None  # where the local rule applies; by default wherever its label does
+    banned: dict[Name, Ban] = {}
+
+
 class SpokenLanguage(BaseModel, extra="forbid"):
     segments: Annotated[dict[Name, list[Name]], Field(min_length=1, max_length=200)]
     slots: Annotated[dict[Name, list[Name]], Field(min_length=1, max_length=50)]
@@ -72,6 +88,7 @@ class SpokenLanguage(BaseModel, extra="forbid"):
     cues: dict[Name, Literal["f1", "f2", "voicing"]] = {}
     spellings: dict[Name, Name] = {}
     espeak: Espeak | None = None
+    study: Study = Study()
 
     @classmethod
     def read(cls, path: Path | None = None) -> "SpokenLanguage":
@@ -122,10 +139,17 @@ class SpokenLanguage(BaseModel, extra="forbid"):
         parse = self.parse(segments)
         if parse is None:
             return dict.fromkeys(self.labels)
-        return {
-            name: label.value(parse, lambda slot, feature: feature in self.segments[parse[slot]])
-            for name, label in self.labels.items()
-        }
+        return {name: self.value(label, parse) for name, label in self.labels.items()}
+
+    def value(self, label: Label, parse: Parse) -> Value:
+        return label.value(parse, lambda slot, feature: feature in self.segments[parse[slot]])
+
+    def broken_bans(self, parse: Parse) -> list[str]:
+        return [
+            name
+            for name, ban in self.study.banned.items()
+            if self.value(ban, parse) == 1 and parse.get(ban.slot or "") not in ban.but
+        ]
 
     def pronounce(self, segments: list[str]) -> list[str]:
         """eSpeak's names for a word."""
@@ -144,7 +168,9 @@ class SpokenLanguage(BaseModel, extra="forbid"):
     @model_validator(mode="after")
     def _check_references(self) -> Self:
         features = {feature for features in self.segments.values() for feature in features}
-        labels = self.labels.values()
+        study = self.study
+        labels = [*self.labels.values(), *study.banned.values(), *filter(None, [study.local_context])]
+        parts = study.model_dump(exclude={"local_context", "banned"}, exclude_defaults=True).values()
         named_slots = [
             *itertools.chain(*self.shapes),
             *(
@@ -162,7 +188,15 @@ class SpokenLanguage(BaseModel, extra="forbid"):
                 list(itertools.chain(*self.slots.values())),
                 features | set(self.segments),
             ),
-            ("segment", list(self.spellings.values()), set(self.segments)),
+            (
+                "segment",
+                [
+                    *self.spellings.values(),
+                    *(segment for ban in study.banned.values() for segment in ban.but),
+                ],
+                set(self.segments),
+            ),
+            ("label", list(parts), set(self.labels)),
         ):
             for name in named:
                 if name and name not in known:

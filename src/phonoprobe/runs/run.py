@@ -108,6 +108,10 @@ class Run:
     def samples_path(self, step: int) -> Path:
         return self.path / "samples" / step_name(step)
 
+    def outputs_path(self, step: int) -> Path:
+        """Where probes keep the audio that they share, with its labels."""
+        return self.path / "outputs" / step_name(step)
+
     def probe_path(self, result: str, step: int) -> Path:
         return self.path / "probes" / result / step_name(step)
 

@@ -41,6 +41,17 @@ labels:
   harmonic: {slot: prefix_vowel, is: [front], same_as: v2}
   voiced_after_prefix: {slot: c1, is: [voiced, obstruent], if: prefix_vowel}
 
+study: # what the probes count
+  affixed: prefixed
+  affix: prefix
+  trigger: v2_front
+  harmonic: harmonic
+  local_error: voiced_after_prefix
+  local_context: {slot: c1, is: [obstruent], if: prefix_vowel}
+  banned: # besides a shape that no training word has, and the local error
+    nasal_c1: {slot: c1, is: [nasal]}
+    obstruent_c3: {slot: c3, is: [obstruent], but: [s]}
+
 cues: # what Praat measures to check a feature
   front: f2
   voiced: voicing

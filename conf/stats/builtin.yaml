@@ -1,0 +1,1 @@
+engine: builtin # mixed models without R

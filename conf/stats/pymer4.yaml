@@ -1,0 +1,1 @@
+engine: pymer4 # mixed models in R's lme4

@@ -1,0 +1,43 @@
+"""One probe's tables for one snapshot, and whether listeners have labelled anything since."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from phonoprobe.runs.record import FORMAT, read_record
+from phonoprobe.runs.run import Run
+
+_RECORD = "probe.json"
+
+
+@dataclass(frozen=True)
+class ProbeResult:
+    run: Run
+    key: str
+    step: int
+
+    @property
+    def path(self) -> Path:
+        return self.run.probe_path(self.key, self.step)
+
+    @property
+    def record(self) -> dict[str, Any]:
+        return read_record(self.path / _RECORD)
+
+    @property
+    def is_outdated(self) -> bool:
+        return (self.path / _RECORD).exists() and self.record["labels"] != self._imports()
+
+    @property
+    def is_current(self) -> bool:
+        return self.path.exists() and not self.is_outdated
+
+    def write_record(self, draft: Path, probe: str, arguments: dict[str, Any] | None) -> None:
+        """Before probing, so that labels imported meanwhile outdate the result."""
+        record = {"format": FORMAT, "probe": probe, "arguments": arguments, "labels": self._imports()}
+        (draft / _RECORD).write_text(json.dumps(record), encoding="utf-8")
+
+    def _imports(self) -> list[str]:
+        outputs = self.run.outputs_path(self.step)
+        return sorted(path.relative_to(outputs).as_posix() for path in outputs.glob("*/labels/import-*.json"))
