@@ -48,7 +48,7 @@ def main() -> None:
     clips = sum(len(audio) for _, audio in generate(recipe.model, 1024))
     rate = clips / (time.perf_counter() - start)
     step_seconds = statistics.median(seconds[1:])
-    print(f"{vars(arguments)}: {step_seconds:.3f} s a step, {gigabytes:.2f} GB, {rate:.0f} clips/s")
+    print(f"{vars(arguments)}: {step_seconds:.4f} s a step, {gigabytes:.2f} GB, {rate:.0f} clips/s")
 
 
 if __name__ == "__main__":

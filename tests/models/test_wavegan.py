@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import plain_wavegan as plain
+from phonoprobe.models.convolution.padding import pad, shifted
 from phonoprobe.models.convolution.spectral import SpectralKernel
 from phonoprobe.models.sampling import draw_latents
 from phonoprobe.models.wavegan import METHODS, WaveGAN
@@ -47,14 +48,16 @@ def errors_against_plain_torch(method, dtype, device="cpu", **sizes):
         ]
         return [value.detach().cpu().double() for value in (fake, distance, penalty, loss, *gradients)]
 
+    shifts = torch.tensor(SHIFTS, device=device)
+
     def fast_losses(real, fake, mix):
         critic = model.critic
-        return wasserstein_distance(critic, real, fake, SHIFTS[:2]), gradient_penalty(
-            critic, real, fake, mix, SHIFTS[2]
+        return wasserstein_distance(critic, real, fake, shifts[:2]), gradient_penalty(
+            critic, real, fake, mix, shifts[2]
         )
 
     ours = results(
-        model, model.generator, fast_losses, lambda fake: generator_loss(model.critic, fake, SHIFTS[0])
+        model, model.generator, fast_losses, lambda fake: generator_loss(model.critic, fake, shifts[0])
     )
     expected = results(
         reference,
@@ -111,6 +114,12 @@ def test_working_in_pieces_changes_nothing(kind, shifts, frames, size):
         patch.setattr("phonoprobe.models.convolution.spectral._BLOCK_VALUES", 500)
         patch.setattr(SpectralKernel, "least_frames", 1)
         torch.testing.assert_close(results(), whole)
+
+
+@given(shifts=st.lists(st.integers(-3, 3), min_size=1, max_size=5), frames=st.integers(4, 20))
+def test_shifting_by_a_tensor_equals_shifting_while_padding(shifts, frames):
+    clips = torch.arange(len(shifts) * frames * 2.0).view(len(shifts), frames, 2)
+    assert torch.equal(shifted(clips, torch.tensor(shifts)), pad(clips, shifts, 0, frames))
 
 
 def test_it_has_donahues_size_and_initialisation():

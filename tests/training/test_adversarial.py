@@ -25,6 +25,8 @@ def test_steps_equal_a_plain_loop(speech, device):
     recipe = WassersteinGP(ingredients, [3], halve_lr_every=1).double()
     model = copy.deepcopy(recipe.model)
     recipe.to(device).configure_optimizers()
+    # A graph's learning rate and count of steps are float32.
+    loss_error, weight_error = (1e-6, 1e-7) if device == "cpu" else (1e-4, 1e-6)
     critic, generator = model.critic, model.generator
     critic_adam, generator_adam = adam(critic.parameters()), adam(generator.parameters())
 
@@ -37,7 +39,7 @@ def test_steps_equal_a_plain_loop(speech, device):
     def fake(random):
         return plain.generate(generator, torch.tensor(random.uniform(-1, 1, (4, 100))).float().double())
 
-    for step, rate in ((1, 1e-3), (2, 5e-4)):
+    for step, rate in ((1, 1e-3), (2, 5e-4), (3, 2.5e-4), (4, 1.25e-4)):  # a GPU replays the last two
         random = np.random.default_rng([3, step])
         fakes = [fake(random).detach() for _ in range(5)]
         for numbers, made in zip(speech.clip_numbers(3, 5 * (step - 1), 5), fakes, strict=True):
@@ -47,8 +49,10 @@ def test_steps_equal_a_plain_loop(speech, device):
             descend(critic_adam, 10 * penalty - distance, rate)
         loss = -plain.score(critic, fake(random), critic.draw_shifts(random)).mean()
         descend(generator_adam, loss, rate)
-        assert recipe.training_step(step)["generator_loss"].item() == pytest.approx(loss.item())
-    torch.testing.assert_close(recipe.model.cpu().state_dict(), model.state_dict(), atol=1e-7, rtol=1e-5)
+        assert recipe.training_step(step)["generator_loss"].item() == pytest.approx(loss.item(), loss_error)
+    torch.testing.assert_close(
+        recipe.model.cpu().state_dict(), model.state_dict(), atol=weight_error, rtol=1e-5
+    )
 
 
 def test_batches_run_on_across_the_ends_of_epochs(speech):

@@ -171,6 +171,7 @@ class SpokenLanguage(BaseModel, extra="forbid"):
         study = self.study
         labels = [*self.labels.values(), *study.banned.values(), *filter(None, [study.local_context])]
         parts = study.model_dump(exclude={"local_context", "banned"}, exclude_defaults=True).values()
+        excepted = [segment for ban in study.banned.values() for segment in ban.but]
         named_slots = [
             *itertools.chain(*self.shapes),
             *(
@@ -188,14 +189,7 @@ class SpokenLanguage(BaseModel, extra="forbid"):
                 list(itertools.chain(*self.slots.values())),
                 features | set(self.segments),
             ),
-            (
-                "segment",
-                [
-                    *self.spellings.values(),
-                    *(segment for ban in study.banned.values() for segment in ban.but),
-                ],
-                set(self.segments),
-            ),
+            ("segment", [*self.spellings.values(), *excepted], set(self.segments)),
             ("label", list(parts), set(self.labels)),
         ):
             for name in named:

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated, Any
 
@@ -14,7 +14,7 @@ from torch import Tensor, nn
 from phonoprobe.models.base import LayerSize, SpeechModel, checked
 from phonoprobe.models.convolution.direct import DirectKernel
 from phonoprobe.models.convolution.kernel import Kernel
-from phonoprobe.models.convolution.padding import STRIDE
+from phonoprobe.models.convolution.padding import STRIDE, shifted
 from phonoprobe.models.convolution.spectral import SpectralKernel
 from phonoprobe.models.convolution.unfolded import UnfoldedKernel
 
@@ -122,12 +122,15 @@ class Critic(Network):
         """One call's phase shuffle: a shift after each layer but the last."""
         return random.integers(-self.phase_shuffle, self.phase_shuffle, _LAYERS - 1, endpoint=True).tolist()
 
-    def forward(self, audio: Tensor, shifts: Sequence[Sequence[int]]) -> Tensor:
+    def forward(self, audio: Tensor, shifts: Tensor) -> Tensor:
         """Scores (clip). Several calls run as one: each equal part of `audio` has its own row of `shifts`."""
-        by_layer = np.repeat([[0, *row] for row in shifts], len(audio) // len(shifts), axis=0).T.tolist()
+        by_layer = shifts.T[:, :, None].expand(-1, -1, len(audio) // len(shifts)).flatten(1)
         frames = audio.unsqueeze(2)
-        for kernel, layer, layer_shifts in zip(self._kernels(), self.layers, by_layer, strict=True):
-            frames = _LeakyReLU.apply(kernel.down(frames, layer.get_parameter("bias"), layer_shifts))
+        for kernel, layer, shift in zip(self._kernels(), self.layers, [None, *by_layer], strict=True):
+            if shift is not None and not frames.is_cpu:  # a CUDA graph cannot depend on the values
+                frames, shift = shifted(frames, shift), None
+            bias = layer.get_parameter("bias")
+            frames = _LeakyReLU.apply(kernel.down(frames, bias, None if shift is None else shift.tolist()))
         return torch.addmm(self.dense.bias, frames.flatten(1).to(audio.dtype), self.dense.weight).squeeze(1)
 
 

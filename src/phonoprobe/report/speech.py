@@ -22,7 +22,7 @@ _WINDOW_SECONDS = 0.006  # wide-band, to show formants
 _RANGE_DB = 55
 
 
-def plates(tables: Tables) -> Iterator[Plate]:
+def plates(tables: Tables, folder: Path | None = None) -> Iterator[Plate]:
     if "losses" not in tables:
         return
     losses = tables["losses"]

@@ -1,6 +1,7 @@
 """The Lightning module of WaveGAN-GP."""
 
-from typing import Annotated, Any
+from collections.abc import Callable
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 import pytorch_lightning as pl
@@ -13,11 +14,22 @@ from phonoprobe.models.snapshot import Snapshot
 from phonoprobe.models.wavegan import METHODS, WaveGAN
 from phonoprobe.models.wgan_gp import generator_loss, gradient_penalty, wasserstein_distance
 from phonoprobe.runs.run import Run
-from phonoprobe.training import previews
+from phonoprobe.training import previews, ranks
+from phonoprobe.training.graphed import GraphedStep
 from phonoprobe.training.recipe import Ingredients, Recipe, State
 from phonoprobe.training.speech import Speech
 
-_FUSED = (torch.optim.Adam, torch.optim.AdamW, torch.optim.SGD)
+_CAPTURABLE = (torch.optim.Adam, torch.optim.AdamW)
+_FUSED = (*_CAPTURABLE, torch.optim.SGD)
+
+
+class Draws(NamedTuple):
+    """All that is random in a step."""
+
+    numbers: Tensor  # of the real clips (update, clip)
+    latents: Tensor  # (update, clip, latent), and last the generator's own
+    mixes: Tensor  # (update, clip)
+    shifts: Tensor  # (call of the critic, layer)
 
 
 class WassersteinGP(Recipe):
@@ -50,83 +62,109 @@ class WassersteinGP(Recipe):
             network.compute_dtype = torch.bfloat16 if ingredients.precision == "bf16-mixed" else None
 
     def configure_optimizers(self) -> list[torch.optim.Optimizer]:
-        make = self.ingredients.optimizer
-        options = {"fused": True} if make.func in _FUSED else {}
-        self.critic_optimizer = make(self.model.critic.parameters(), **options)
-        self.generator_optimizer = make(self.model.generator.parameters(), **options)
-        return [self.critic_optimizer, self.generator_optimizer]
+        make, device = self.ingredients.optimizer, self.clips.device
+        options: dict[str, Any] = {"fused": True} if make.func in _FUSED else {}
+        self._step: Callable[..., Tensor] = self._eager_step
+        if device.type == "cuda" and make.func in _CAPTURABLE and ranks.rank_count() == 1:
+            options |= {"capturable": True, "lr": torch.zeros((), device=device)}
+            self._step = GraphedStep(self._update, device)
+        self.optimizer_of = {
+            name: make(network.parameters(), **options) for name, network in self.model.named_children()
+        }
+        return list(self.optimizer_of.values())
 
     def training_step(self, step: int) -> dict[str, Any]:
-        (seed,) = self.seeds
-        random = np.random.default_rng([seed, step])
         self._set_learning_rate(step)
-        batches = self.speech.clip_numbers(seed, (step - 1) * self.critic_updates, self.critic_updates)
+        values = self._step(*self._draw(step)).to("cpu", copy=True)
+        return dict(zip(self._metric_names, values[:, None], strict=True))
+
+    def _draw(self, step: int) -> Draws:
+        (seed,), size, critic = self.seeds, self.speech.batch_size, self.model.critic
+        random, updates = np.random.default_rng([seed, step]), range(self.critic_updates)
+        latents = [self._latents(random) for _ in updates]
+        mixes, shifts = [], []
+        for _ in updates:
+            mixes.append(random.random(size, np.float32))
+            shifts += [critic.draw_shifts(random) for _ in range(3)]
+        latents.append(self._latents(random))
+        shifts.append(critic.draw_shifts(random))
+        numbers, own = (
+            self.speech.clip_numbers(seed, (step - 1) * len(updates), len(updates)),
+            ranks.own_rows(size),
+        )
+        return Draws(
+            numbers[:, own],
+            torch.from_numpy(np.stack(latents)[:, own]).to(self.clips.dtype),
+            torch.from_numpy(np.stack(mixes)[:, own]).to(self.clips.dtype),
+            torch.tensor(shifts),
+        )
+
+    def _latents(self, random: np.random.Generator) -> np.ndarray:
+        return random.uniform(-1, 1, (self.speech.batch_size, self.model.latent_size)).astype(np.float32)
+
+    def _eager_step(self, *draws: Tensor) -> Tensor:
+        return self._update(*(drawn.to(self.clips.device) for drawn in draws))
+
+    def _update(self, numbers: Tensor, latents: Tensor, mixes: Tensor, shifts: Tensor) -> Tensor:
         with torch.no_grad(), self.model.generator.unchanging():
-            fakes = [self.model.generator(self._latents(random)) for _ in batches]
-        reals = self.clips[batches.to(self.device)]
-        losses = [self._update_critic(real, fake, random) for real, fake in zip(reals, fakes, strict=True)]
-        loss, fake = self._update_generator(random)
-        distance, penalty = torch.stack(losses).mean(0)
+            fakes = [self.model.generator(batch) for batch in latents[:-1]]
+        batches = zip(self.clips[numbers], fakes, mixes, shifts[:-1].split(3), strict=True)
+        distance, penalty = torch.stack([self._update_critic(*batch) for batch in batches]).mean(0)
         metrics = {
             "wasserstein": distance,
             "penalty": penalty,
             "critic_loss": self.penalty_weight * penalty - distance,
-            "generator_loss": loss,
-            **previews.vital_signs(fake),
+            **self._update_generator(latents[-1], shifts[-1]),
         }
-        return {name: value.reshape(1) for name, value in metrics.items()}
+        self._metric_names, values = list(metrics), torch.stack(list(metrics.values()))
+        ranks.average([values])
+        return values
 
-    def _update_critic(self, real: Tensor, fake: Tensor, random: np.random.Generator) -> Tensor:
+    def _update_critic(self, real: Tensor, fake: Tensor, mix: Tensor, shifts: Tensor) -> Tensor:
         critic = self.model.critic
-        mix = torch.from_numpy(random.random(len(real), np.float32)).to(real)
-        shifts = [critic.draw_shifts(random) for _ in range(3)]
-        weights = list(critic.parameters())
         # Two backward passes, so that the first one's activations are freed before the second.
         with critic.unchanging():
             distance = wasserstein_distance(critic, real, fake, shifts[:2])
             (-distance).backward()
             penalty = gradient_penalty(critic, real, fake, mix, shifts[2])
-            (self.penalty_weight * penalty).backward(inputs=weights)
-        self.critic_optimizer.step()
-        self.critic_optimizer.zero_grad()
+            (self.penalty_weight * penalty).backward(inputs=list(critic.parameters()))
+        self._descend("critic")
         return torch.stack([distance, penalty]).detach()
 
-    def _update_generator(self, random: np.random.Generator) -> tuple[Tensor, Tensor]:
-        fake = self.model.generator(self._latents(random))
+    def _update_generator(self, latents: Tensor, shifts: Tensor) -> dict[str, Tensor]:
+        fake = self.model.generator(latents)
         # The critic's part comes first and apart, so that its memory is free for the generator's.
         judged = fake.detach().requires_grad_()
-        loss = generator_loss(self.model.critic, judged, self.model.critic.draw_shifts(random))
+        loss = generator_loss(self.model.critic, judged, shifts)
         loss.backward(inputs=[judged])
-        loss = loss.detach()
         fake.backward(judged.grad)
-        self.generator_optimizer.step()
-        self.generator_optimizer.zero_grad()
-        return loss, fake.detach()
+        self._descend("generator")
+        return {"generator_loss": loss.detach(), **previews.vital_signs(fake.detach())}
 
-    def _latents(self, random: np.random.Generator) -> Tensor:
-        drawn = random.uniform(-1, 1, (self.speech.batch_size, self.model.latent_size))
-        return torch.from_numpy(drawn.astype(np.float32)).to(self.clips)
+    def _descend(self, network: str) -> None:
+        optimizer = self.optimizer_of[network]
+        ranks.average([weight.grad for weight in optimizer.param_groups[0]["params"]])
+        optimizer.step()
+        optimizer.zero_grad()
 
     def _set_learning_rate(self, step: int) -> None:
         # A function of the step alone, never of the run's length, so that a run can be extended.
         halvings = (step - 1) / self.halve_lr_every if self.halve_lr_every else 0
-        for optimizer in (self.critic_optimizer, self.generator_optimizer):
-            optimizer.param_groups[0]["lr"] = optimizer.defaults["lr"] * 0.5**halvings
+        rate = self.ingredients.optimizer.keywords["lr"] * 0.5**halvings
+        for optimizer in self.optimizer_of.values():
+            (group,) = optimizer.param_groups
+            group["lr"] = group["lr"].fill_(rate) if torch.is_tensor(group["lr"]) else rate
 
     def state_of(self, place: int) -> State:
-        return {
-            "generator": self.model.generator.state_dict(),
-            "critic": self.model.critic.state_dict(),
-            "generator_optimizer": self.generator_optimizer.state_dict(),
-            "critic_optimizer": self.critic_optimizer.state_dict(),
-        }
+        state: State = {name: network.state_dict() for name, network in self.model.named_children()}
+        return state | {f"{name}_optimizer": one.state_dict() for name, one in self.optimizer_of.items()}
 
     def restore(self, states: list[State]) -> None:
         (state,) = states
-        self.model.generator.load_state_dict(state["generator"])
-        self.model.critic.load_state_dict(state["critic"])
-        self.generator_optimizer.load_state_dict(state["generator_optimizer"])
-        self.critic_optimizer.load_state_dict(state["critic_optimizer"])
+        for name, optimizer in self.optimizer_of.items():
+            self.model.get_submodule(name).load_state_dict(state[name])
+            # The settings stay this device's own.
+            optimizer.load_state_dict(optimizer.state_dict() | {"state": state[f"{name}_optimizer"]["state"]})
 
     def snapshot(self, state: State, seed: int, step: int) -> Snapshot:
         weights = {f"generator.{name}": value.cpu() for name, value in state["generator"].items()}

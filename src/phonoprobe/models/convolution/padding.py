@@ -6,6 +6,7 @@ A shift of +1 delays a clip by one frame, and reflects at the edge that it uncov
 import itertools
 from collections.abc import Iterator, Sequence
 
+import torch
 from torch import Tensor
 
 STRIDE = 4
@@ -15,30 +16,38 @@ def left_padding(kernel_size: int) -> int:
     return (kernel_size - STRIDE) // 2
 
 
+def shifted(clips: Tensor, shifts: Tensor) -> Tensor:
+    """Phase shuffle alone, by shifts that stay on the device."""
+    count, frames, channels = clips.shape
+    last, places = frames - 1, torch.arange(count * frames, device=clips.device).view(count, frames)
+    sources = last - (last - (places[0] - shifts[:, None]).abs()).abs() + places[:, :1]
+    return clips.reshape(-1, channels).index_select(0, sources.flatten()).view_as(clips)
+
+
 def pad(clips: Tensor, shifts: Sequence[int], left: int, total: int) -> Tensor:
     """Each clip, shifted by its own amount, after `left` zeros and before as many as make `total` frames."""
     count, frames, channels = clips.shape
     padded = clips.new_empty(count, total, channels)
     padded[:, :left] = 0
     padded[:, left + frames :] = 0
-    shifted = padded[:, left : left + frames]
+    inner = padded[:, left : left + frames]
     for rows, moved_to, moved_from, mirrored_to, mirrored_from in _moves(shifts, frames):
-        shifted[rows, moved_to] = clips[rows, moved_from]
+        inner[rows, moved_to] = clips[rows, moved_from]
         if mirrored_to.stop > mirrored_to.start:
-            shifted[rows, mirrored_to] = clips[rows, mirrored_from].flip(1)
+            inner[rows, mirrored_to] = clips[rows, mirrored_from].flip(1)
     return padded
 
 
 def unpad(padded: Tensor, shifts: Sequence[int], left: int, clips: Tensor) -> None:
     """Write the transpose of `pad` into `clips`."""
     frames = clips.shape[1]
-    shifted = padded[:, left : left + frames]
+    inner = padded[:, left : left + frames]
     for rows, moved_to, moved_from, mirrored_to, mirrored_from in _moves(shifts, frames):
-        clips[rows, moved_from] = shifted[rows, moved_to]
+        clips[rows, moved_from] = inner[rows, moved_to]
         if mirrored_to.stop > mirrored_to.start:
             clips[rows, : moved_from.start] = 0
             clips[rows, moved_from.stop :] = 0
-            clips[rows, mirrored_from] += shifted[rows, mirrored_to].flip(1)
+            clips[rows, mirrored_from] += inner[rows, mirrored_to].flip(1)
 
 
 def _moves(shifts: Sequence[int], frames: int) -> Iterator[tuple[slice, slice, slice, slice, slice]]:
