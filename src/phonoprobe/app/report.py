@@ -7,7 +7,7 @@ from phonoprobe.report.page import write_report
 from phonoprobe.runs.sweep import Sweep, stored_sweeps
 
 
-def main(paths: list[Path], out: Path) -> None:
+def main(paths: list[Path], out: Path, export: Path | None = None, root: Path = Path("multirun")) -> None:
     sweeps = []
     for path in paths:
         found = [sweep for sweep in stored_sweeps(path) or [Sweep.load(path)] if sweep.analysed]
