@@ -6,17 +6,20 @@ from phonoprobe.errors import UserError
 from phonoprobe.files.tables import read_table, write_table
 from phonoprobe.files.values import typed_column
 from phonoprobe.stats.fisher import fisher
-from phonoprobe.stats.formula import named_columns, uses_all_columns
+from phonoprobe.stats.gamm import AdditiveFit, gamm
 from phonoprobe.stats.glm import glm
 from phonoprobe.stats.glmer import glmer
 from phonoprobe.stats.lasso import lasso
 from phonoprobe.stats.lmer import lmer
+from phonoprobe.stats.syntax import named_columns, uses_all_columns
 
 _ONLY_FAMILY = {"lmer": "gaussian", "glmer": "binomial", "fisher": "binomial"}
 
 
 def main(kind: str, file: Path, formula: str, out: Path, family: str | None, seed: int) -> None:
-    if out.exists() and file.exists() and out.samefile(file):
+    curves = out.with_name(f"{out.stem}-curves.csv")
+    written = [out, curves] if kind == "gamm" else [out]
+    if file.exists() and any(path.exists() and path.samefile(file) for path in written):
         raise UserError("--out would overwrite the table")
     if family and _ONLY_FAMILY.get(kind, family) != family:
         raise UserError(f"{kind} has only the family {_ONLY_FAMILY[kind]}")
@@ -30,8 +33,8 @@ def main(kind: str, file: Path, formula: str, out: Path, family: str | None, see
 
     if kind == "lasso":
         fit = lasso(formula, table, family, seed)
-    elif kind == "glm":
-        fit = glm(formula, table, family)
+    elif kind in ("glm", "gamm"):
+        fit = (glm if kind == "glm" else gamm)(formula, table, family)
     else:
         fit = {"lmer": lmer, "glmer": glmer, "fisher": fisher}[kind](formula, table)
     doubts = ["singular fit"] * fit.singular + ["did not converge"] * (not fit.converged)
@@ -46,3 +49,6 @@ def main(kind: str, file: Path, formula: str, out: Path, family: str | None, see
         for name, value in fit.details.items()
     ]
     print("; ".join([f"{fit.n} of {len(table)} rows", *details, *doubts]))
+    if isinstance(fit, AdditiveFit) and len(fitted := fit.curves()):
+        write_table(curves, fitted)
+        print(f"The fitted curves are in {curves}")

@@ -25,7 +25,7 @@ class Fit:
 
 
 def wald_table(
-    terms: pd.Index, estimate: Array, std_error: Array, df: Array | int | None = None
+    terms: pd.Index, estimate: Array, std_error: Array, df: Array | float | None = None
 ) -> pd.DataFrame:
     """t tests with `df`, and z tests without; `low` and `high` bound the 95% interval."""
     reference = stats.norm() if df is None else stats.t(df)

@@ -6,7 +6,7 @@ from scipy import optimize, special
 
 from phonoprobe.errors import UserError
 from phonoprobe.stats.fit import Fit, wald_table
-from phonoprobe.stats.formula import Array, Design, build_design
+from phonoprobe.stats.formula import Array, build_design
 
 _ITERATIONS = 50
 
@@ -15,7 +15,7 @@ def glm(formula: str, table: pd.DataFrame, family: str | None = None) -> Fit:
     design = build_design(formula, table, random=False).full_rank()
     fixed, n = design.fixed.to_numpy(), len(design.response)
     if design.family(family) == "binomial":
-        estimate, converged = fit_logistic(design)
+        estimate, converged = fit_logistic(fixed, design.successes())
         chance = special.expit(fixed @ estimate)
         errors = np.sqrt(np.linalg.inv(fixed.T * (chance * (1 - chance)) @ fixed).diagonal())
         deviance = binomial_deviance(design.successes(), fixed @ estimate)
@@ -35,9 +35,8 @@ def binomial_deviance(successes: Array, logits: Array) -> float:
     return 2 * np.logaddexp(0, (1 - 2 * successes) * logits).sum()
 
 
-def fit_logistic(design: Design) -> tuple[Array, bool]:
+def fit_logistic(fixed: Array, successes: Array) -> tuple[Array, bool]:
     """By Newton's method, with whether it converged."""
-    fixed, successes = design.fixed.to_numpy(), design.successes()
     estimate = np.zeros(fixed.shape[1])
     for _ in range(_ITERATIONS):
         chance = special.expit(fixed @ estimate)

@@ -44,7 +44,7 @@ def glmer(formula: str, table: pd.DataFrame) -> Fit:
             modes, (value, logits) = modes + step, trial
         return value + solution.log_det_random
 
-    start = np.concatenate([system.initial_theta, triangle @ fit_logistic(design)[0]])
+    start = np.concatenate([system.initial_theta, fit_logistic(basis, successes)[0]])
     best = optimize.minimize(deviance, start, method="L-BFGS-B", jac="3-point", options={"ftol": 1e-12}).x
     covariance, converged = uncertainty(deviance, best)
     back = np.linalg.inv(triangle)
