@@ -1,4 +1,5 @@
 defaults:
+  - sweep
   - _self_
   - trainer: default
   - model: gestnet
@@ -15,17 +16,11 @@ defaults:
 name: default # of the folder that holds the sweep
 seed: 0
 seeds: null # with -m and no seed=, train seeds 0 to this number less one
-root: multirun
 epochs: null # GestNet's length
 steps: null # WaveGAN's length, in generator updates
 resume: null # a stored run, to continue whatever the code's version
 
 hydra:
-  mode: MULTIRUN # a single run is a sweep of one
-  output_subdir: null
-  sweep:
-    dir: ${root}/sweeps/${name}/${now:%Y-%m-%d_%H-%M-%S_%f}
-    subdir: .
   help:
     app_name: phonoprobe train
     header: "phonoprobe train [+experiment=NAME] [key=value ...] [-m]"

@@ -32,12 +32,17 @@ class Mirror:
         self._remote: Any = None
         self._step = 0
 
+    @property
+    def is_current(self) -> bool:
+        record = self._run.record
+        return not self._working or record.get("mirrored") == [self._tracking.mode, record["step"]]
+
     def update(self) -> None:
         if not self._working:
             return
         with self._forgiving():
             step = self._run.record["step"]
-            if self._remote is None and self._run.record.get("mirrored") == [self._tracking.mode, step]:
+            if self._remote is None and self.is_current:
                 return
             self._remote = self._remote or self._open()
             for row in self._run.metrics()[self._step : step]:

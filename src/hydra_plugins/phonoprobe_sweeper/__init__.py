@@ -1,5 +1,7 @@
 """The Hydra sweeper that stacks seeds. Every Hydra program imports this file, so it stays light."""
 
+from functools import partial
+
 from hydra.core.plugins import Plugins
 from hydra.plugins.sweeper import Sweeper
 from hydra.types import HydraContext, TaskFunction
@@ -12,9 +14,12 @@ class StackingSweeper(Sweeper):
 
     def setup(self, *, hydra_context: HydraContext, task_function: TaskFunction, config: DictConfig) -> None:
         self._context, self._config = hydra_context, config
-        self._launcher = Plugins.instance().instantiate_launcher(hydra_context, task_function, config)
+        # Not yet: the launcher's settings depend on the jobs, and on the sweep's folder.
+        self._instantiate = partial(
+            Plugins.instance().instantiate_launcher, hydra_context, task_function, config
+        )
 
     def sweep(self, arguments: list[str]) -> None:
         from phonoprobe.app.sweeping import run_sweep
 
-        run_sweep(self._context, self._config, [*self._params, *arguments], self._launcher.launch)
+        run_sweep(self._context, self._config, [*self._params, *arguments], self._instantiate)

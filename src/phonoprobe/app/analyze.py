@@ -1,33 +1,34 @@
 """`phonoprobe analyze`, which also ends every sweep."""
 
-import itertools
 from pathlib import Path
 
 from phonoprobe.analyses.sweep import analyse_sweep
 from phonoprobe.errors import UserError
 from phonoprobe.report import summary
 from phonoprobe.report.page import write_report
-from phonoprobe.runs.probe_result import ProbeResult
+from phonoprobe.runs.queue import slurm_queue
 from phonoprobe.runs.sweep import Sweep
+
+_MOST_JOBS_NAMED = 20
 
 
 def main(sweep: Path, root: Path) -> None:
     stored = Sweep.load(sweep if sweep.exists() else root / "sweeps" / sweep)
-    _take_in_new_labels(stored)
     conclude(stored)
 
 
 def _take_in_new_labels(sweep: Sweep) -> None:
     for condition in sweep.conditions:
-        for place in itertools.product(condition.runs.values(), condition.probes.values(), condition.steps):
-            if (result := ProbeResult(*place)).is_outdated:
+        for result in condition.results:
+            if result.is_outdated:
                 from phonoprobe.probes.base import probe_run, remake_probe
 
                 probe_run(result.run, result.step, {result.key: remake_probe(result)})
 
 
-def conclude(sweep: Sweep, strict: bool = True) -> None:
-    """Analyse, report and print. If `strict`, unfinished seeds or no usable one end in an error."""
+def conclude(sweep: Sweep) -> None:
+    """Analyse, report and print. Unfinished seeds, or no usable one, end in an error."""
+    _take_in_new_labels(sweep)
     tables = analyse_sweep(sweep)
     write_report([sweep], sweep.path / "report.html", sweep.path / "figures")
     for condition in sweep.conditions:
@@ -38,7 +39,24 @@ def conclude(sweep: Sweep, strict: bool = True) -> None:
             print(text)
     print(f"\nReport: {sweep.path / 'report.html'}")
     outcomes = set(tables["seeds"]["outcome"])
-    if strict and "unfinished" in outcomes:
-        raise UserError("some seeds have not finished; the sweep's command trains what is missing")
-    if strict and outcomes == {"diverged"}:
+    if "unfinished" in outcomes:
+        raise UserError(_what_is_missing(sweep))
+    if outcomes == {"diverged"}:
         raise UserError("every seed diverged")
+
+
+def _what_is_missing(sweep: Sweep) -> str:
+    states = sweep.job_states(slurm_queue() if sweep.slurm_ids else None)
+    lines = []
+    for job, state in zip(sweep.jobs, states, strict=True):
+        if state != "finished":
+            record, log = job.record, sweep.log_of(job)
+            how = f"failed: {record['error']}" if state == "failed" else f"is {state}"
+            lines.append(f"job {job.number} ({record['label']}) {how}" + f"\n    log: {log}" * log.exists())
+    if len(lines) > _MOST_JOBS_NAMED:
+        lines[_MOST_JOBS_NAMED:] = [f"and {len(lines) - _MOST_JOBS_NAMED} more, in {sweep.path / 'jobs'}"]
+    busy = {"queued", "running"} & set(states)
+    advice = (
+        "Analyse again when its jobs have ended." if busy else "The sweep's command does what is missing."
+    )
+    return "\n  ".join([f"the analysis is partial: some seeds have not finished. {advice}", *lines])

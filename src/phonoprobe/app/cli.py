@@ -9,19 +9,20 @@ from pathlib import Path
 from phonoprobe import __version__
 from phonoprobe.app.process import prepare_process
 from phonoprobe.errors import UserError
+from phonoprobe.runs.stopping import Stopped
 
 
 def main(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     prepare_process()
-    if arguments[:1] == ["train"]:  # Hydra parses the rest
-        command, options = "train", {"arguments": arguments[1:]}
+    if arguments[:1] in (["train"], ["probe"]):  # Hydra parses the rest
+        command, options = arguments[0], {"arguments": arguments[1:]}
     else:
         options = vars(_parser().parse_args(arguments))
         command = str(options.pop("command"))
     try:
         importlib.import_module(f"phonoprobe.app.{command}").main(**options)
-    except (UserError, OSError) as error:
+    except (UserError, OSError, Stopped) as error:
         print(f"error: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
@@ -43,6 +44,7 @@ def _parser() -> argparse.ArgumentParser:
         return added
 
     command("train", "Train or resume, probe, analyse and report.")
+    command("probe", "Probe stored checkpoints, analyse and report.")
 
     corpus = command("corpus", "Check recordings before training on them.")
     corpus.add_argument("path", type=Path, metavar="PATH")
@@ -82,9 +84,17 @@ def _parser() -> argparse.ArgumentParser:
     analyze = command("analyze", "Redo a sweep's analysis and report.", root=True)
     analyze.add_argument("sweep", type=Path, metavar="SWEEP")
 
-    report = command("report", "Put sweeps, or all those of a root, on one page.")
+    report = command("report", "Compare runs, sweeps or whole roots on one page.", root=True)
     report.add_argument("paths", type=Path, nargs="+", metavar="PATH")
-    report.add_argument("--out", type=Path, required=True, metavar="FILE.html")
+    report.add_argument(
+        "--out", type=Path, default=Path("report.html"), metavar="FILE.html", help="default: report.html"
+    )
+    report.add_argument(
+        "--export",
+        type=Path,
+        metavar="DIR",
+        help="also write figures as PDF and SVG, and tables as CSV and LaTeX",
+    )
 
     command("ls", "List the stored runs and sweeps.", root=True)
     return parser

@@ -1,19 +1,41 @@
 """One job of a sweep: train some seeds, probe them, and mirror them to W&B."""
 
 from contextlib import ExitStack
+from functools import partial
+from typing import Any
 
 import torch
 
+from phonoprobe.app import workers
 from phonoprobe.app.plan import Plan
 from phonoprobe.app.settings import Settings
+from phonoprobe.app.work import check_unchanged
 from phonoprobe.probes.base import probe_run
+from phonoprobe.runs.probe_result import ProbeResult
 from phonoprobe.runs.run import Run
 from phonoprobe.tracking import Mirror, Tracking
 from phonoprobe.training.fit import Training
 
 
-def train_seeds(settings: Settings, seeds: list[int], leading: bool, *, group: str) -> None:
+def is_done(plan: Plan, run: Run) -> bool:
+    results = (ProbeResult(run, key, step) for key in plan.probes for step in plan.probed_steps)
+    return (
+        plan.has_trained(run)
+        and not any(result.is_missing for result in results)
+        and Mirror(run, Tracking(**plan.settings.logger.model_dump())).is_current
+    )
+
+
+def do(request: dict[str, Any], group: str) -> None:
+    work = partial(train_seeds, group=group, hashes=[request["folder"], *request["results"]])
+    workers.share_out(work, Settings.model_validate(request["settings"]))
+
+
+def train_seeds(
+    settings: Settings, seeds: list[int], leading: bool, *, group: str, hashes: list[str]
+) -> None:
     plan = Plan(settings)
+    check_unchanged([plan.folder.name, *plan.probes], hashes)
     plan.check_device()
     if settings.trainer.threads:
         torch.set_num_threads(settings.trainer.threads)

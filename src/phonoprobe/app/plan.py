@@ -3,7 +3,7 @@
 import json
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import torch
 from pytorch_lightning.accelerators import CUDAAccelerator, MPSAccelerator
@@ -14,7 +14,7 @@ from phonoprobe.models.base import Model
 from phonoprobe.probes.base import Probe, make_probe
 from phonoprobe.runs.classes import find_class
 from phonoprobe.runs.identity import digest, source_digest
-from phonoprobe.runs.run import find_runs
+from phonoprobe.runs.run import Run, find_runs
 from phonoprobe.runs.sweep import Condition
 from phonoprobe.training.callbacks import Schedule
 from phonoprobe.training.recipe import Ingredients, Recipe, StepData
@@ -31,6 +31,14 @@ def _data(data_class: type[StepData], arguments: str) -> StepData:
 
 def forget_data() -> None:
     _data.cache_clear()
+
+
+class _Blamed(partial[Model]):
+    """A recipe builds its model, and would otherwise be blamed for the model's settings."""
+
+    def __call__(self, /, *arguments: Any, **keywords: Any) -> Model:
+        with blamed_on("model"):
+            return super().__call__(*arguments, **keywords)
 
 
 class Plan:
@@ -58,7 +66,7 @@ class Plan:
         self.schedule = Schedule(length, trainer.checkpoint_every, trainer.checkpoint_seconds, snapshots)
         self.data = _data(data_class, json.dumps(settings.data.arguments))  # type: ignore[arg-type]
         with blamed_on("model"):
-            make_model = partial(model, **settings.model.arguments, **self.data.model_arguments)
+            make_model = _Blamed(model, **settings.model.arguments, **self.data.model_arguments)
         optimizer = partial(
             self._class(settings.optimizer, torch.optim.Optimizer), **settings.optimizer.arguments
         )
@@ -81,9 +89,19 @@ class Plan:
         """Build all that training will, so that a wrong value is reported before any run is made."""
         with blamed_on("optimizer"):
             self.ingredients.optimizer([torch.zeros(1, 1, requires_grad=True)])
-        with blamed_on("model"):
-            self.ingredients.model(seeds=[0])
         self.make_recipe([0])
+
+    def has_trained(self, run: Run) -> bool:
+        length = self.schedule.length
+        reached = run.exists and run.record["step"] >= length and run.snapshot_path(length).exists()
+        return reached or run.diverged_by(length)
+
+    @property
+    def on_gpu(self) -> bool:
+        """Whether a job on this machine would train on one."""
+        return self.settings.trainer.accelerator != "cpu" and (
+            CUDAAccelerator.is_available() or MPSAccelerator.is_available()
+        )
 
     def check_device(self) -> None:
         """Only the job can tell: a cluster's login node has no GPU."""

@@ -1,9 +1,10 @@
 """A composed config, checked. This imports no torch, so most mistakes are reported at once."""
 
+import itertools
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictInt
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictBool, StrictInt, ValidationError
 
 from phonoprobe.errors import UserError, blamed_on, listing
 from phonoprobe.runs.run import Run, find_runs
@@ -12,6 +13,9 @@ MAX_SEEDS = 10_000
 Seed = Annotated[StrictInt, Field(ge=0, lt=2**32)]
 Count = Annotated[StrictInt, Field(ge=1, le=10**8)]
 Text = Annotated[str, Field(coerce_numbers_to_str=True, min_length=1)]
+_LISTED = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
+Seeds = Annotated[list[Seed], _LISTED, Field(min_length=1, max_length=MAX_SEEDS)]
+Annotator = dict[Literal["corpus", "lexicon", "language"], Text | None]
 _IDENTITY = ("model", "recipe", "data", "optimizer")
 
 
@@ -59,15 +63,60 @@ class Logger(Strict):
     entity: Text | None
 
 
-class Settings(Strict):
+class Shared(Strict):
+    """What `train` and `probe` both take."""
+
     name: Annotated[Text, Field(pattern=r"^\w[\w .+-]*$", max_length=100)]
-    seed: Annotated[
-        list[Seed],
-        BeforeValidator(lambda value: value if isinstance(value, list) else [value]),
-        Field(min_length=1, max_length=MAX_SEEDS),
-    ]
-    seeds: Annotated[StrictInt, Field(ge=1, le=MAX_SEEDS)] | None
     root: Text
+    wait: StrictBool
+    probe: dict[Annotated[str, Field(pattern=r"^\w+$")], Component] = {}
+    annotator: Annotator  # probes take it from here
+    stats: Stats
+    logger: Logger
+
+    def hand_to_probes(self, annotator: Annotator, engine: str) -> None:
+        """Change the annotator and the engine, here and in the probes that had taken them from here."""
+        annotator = {key: path and _absolute(path) for key, path in annotator.items()}
+        changes = {"annotator": (self.annotator, annotator), "stats": (self.stats.engine, engine)}
+        for probe, (argument, (old, new)) in itertools.product(self.probe.values(), changes.items()):
+            if probe.arguments.get(argument) == old:
+                setattr(probe, argument, new)
+        for probe in self.probe.values():  # `analyze` makes probes again, from any folder
+            if isinstance(path := probe.arguments.get("responses"), str):
+                probe.responses = _absolute(path)  # type: ignore[attr-defined]
+        self.annotator, self.stats = annotator, Stats.model_validate({"engine": engine})
+
+
+class ProbeSettings(Shared):
+    run: Annotated[list[Text], _LISTED, Field(min_length=1)]
+    step: Literal["last", "all"] | Annotated[list[Count], _LISTED, Field(min_length=1)]
+    seed: Seeds | None
+    data: dict[Literal["path"], Text | None]
+
+    @classmethod
+    def check(cls, config: dict[str, Any]) -> Self:
+        with blamed_on(""):
+            try:
+                settings = cls.model_validate(config)
+            except ValidationError as error:
+                if error.errors()[0]["loc"][0] == "step":
+                    raise UserError("step: should be steps such as 200 or 100,200, or last, or all") from None
+                raise
+        settings.root = _absolute(settings.root)
+        return settings
+
+    def of_run(self, run: Run, typed_keys: list[str]) -> Self:
+        """With the annotator that the run was trained with, where the user has not named another."""
+        settings = self.model_copy(deep=True)
+        with blamed_on(str(run.path / "config.yaml"), ": "):
+            annotator = _stored_annotator(run.config, self.model_dump(), typed_keys)
+            settings.hand_to_probes(annotator, self.stats.engine)
+        return settings
+
+
+class Settings(Shared):
+    seed: Seeds
+    seeds: Annotated[StrictInt, Field(ge=1, le=MAX_SEEDS)] | None
     epochs: Count | None
     steps: Count | None
     resume: Text | None
@@ -76,18 +125,20 @@ class Settings(Strict):
     data: Data
     optimizer: Optimizer
     trainer: Trainer
-    probe: dict[Annotated[str, Field(pattern=r"^\w+$")], Component] = {}
-    annotator: dict[Literal["corpus", "lexicon", "language"], Text | None]  # probes take it from here
-    stats: Stats
-    logger: Logger
 
     @classmethod
     def check(cls, config: dict[str, Any], typed_keys: list[str]) -> Self:
         """`typed_keys` are the keys of the user's overrides, which a resumed run's own settings yield to."""
         with blamed_on(""):
             settings = cls.model_validate(config)
+            annotator, engine = settings.annotator, settings.stats.engine
             if settings.resume:
-                settings = cls.model_validate(_resumed(config, settings.stored_runs(), typed_keys))
+                runs = settings.stored_runs()
+                settings = cls.model_validate(_resumed(config, runs, typed_keys))
+                annotator = _stored_annotator(runs[0].config, config, typed_keys)
+                if not any(key.startswith("stats") for key in typed_keys):
+                    engine = runs[0].config["stats"]["engine"]
+            settings.hand_to_probes(annotator, engine)
         if settings.seeds and not settings.resume and "seed" not in typed_keys:
             settings.seed = list(range(settings.seeds))
         settings.seed = list(dict.fromkeys(settings.seed))
@@ -100,7 +151,7 @@ class Settings(Strict):
 
     def of_seed(self, seed: int) -> dict[str, Any]:
         """What a run stores as its `config.yaml`."""
-        return self.model_dump(exclude={"seeds", "root", "resume"}) | {"seed": seed}
+        return self.model_dump(exclude={"seeds", "root", "resume", "wait"}) | {"seed": seed}
 
 
 def _absolute(path: str) -> str:
@@ -114,13 +165,25 @@ def _resumed(config: dict[str, Any], runs: list[Run], typed_keys: list[str]) -> 
     stored = runs[0].config | {"seed": [run.record["seed"] for run in runs]}
     # How a run is logged and where it goes are never the stored run's to say.
     merged: dict[str, Any] = config | {
-        key: stored.get(key) for key in (*_IDENTITY, "name", "seed", "epochs", "steps", "probe")
+        key: stored.get(key) for key in (*_IDENTITY, "name", "seed", "epochs", "steps")
     }
     merged["trainer"] = stored["trainer"]
+    if not any(key.split(".")[0] == "probe" for key in typed_keys):
+        merged |= {key: stored.get(key) for key in ("probe", "annotator", "stats")}
     for key in typed_keys:
         group, _, member = key.partition(".")
         if member and group in ("trainer", "data"):
             merged[group] = merged[group] | {member: config[group][member]}
-        elif group in ("name", "seed", "epochs", "steps", "probe"):
-            merged[group] = config.get(group, {})
+        elif group in ("name", "seed", "epochs", "steps"):
+            merged[group] = config[group]
     return merged
+
+
+def _stored_annotator(stored: dict[str, Any], config: dict[str, Any], typed_keys: list[str]) -> Annotator:
+    if "annotator" in typed_keys:
+        return config["annotator"]
+    annotator, data = dict(stored["annotator"]), stored["data"]["path"]
+    if not Path(annotator["corpus"] or "").is_absolute() or annotator["corpus"] == data:
+        annotator["corpus"] = (config if "data.path" in typed_keys else stored)["data"]["path"]
+    typed = {key: path for key, path in config["annotator"].items() if f"annotator.{key}" in typed_keys}
+    return annotator | typed

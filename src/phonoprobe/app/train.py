@@ -1,79 +1,51 @@
-"""`phonoprobe train`: Hydra's command line, with its rough edges taken off."""
+"""`phonoprobe train`: which runs a command stands for, and which jobs they still need."""
 
-import os
-import re
-import sys
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-import hydra
-import yaml
-from hydra.errors import HydraException, MissingConfigException, OverrideParseException
-from omegaconf.errors import OmegaConfBaseException
+from phonoprobe.app import hydra_cli, workers
+from phonoprobe.app.launching import Launcher
+from phonoprobe.app.overrides import ONE_SEED, Variant
+from phonoprobe.app.settings import Settings
+from phonoprobe.app.work import Request, Work, describe
 
-import phonoprobe
-from phonoprobe.app.sweeping import ONE_SEED, quote, run_job
-from phonoprobe.errors import UserError, suggestion
-
-_MULTIRUN = ("-m", "--multirun")
-_TEXT_OVERRIDE = re.compile(r"(\+*(?:root|resume|data\.path|data\.tier))=([^'\"].*)")
-
-
-def conf_folder() -> Path:
-    """Inside the package in a wheel, and beside `src` in a checkout."""
-    package = Path(phonoprobe.__file__).parent
-    return package / "conf" if (package / "conf").is_dir() else package.parents[1] / "conf"
+LISTED = ("seed",)
 
 
 def main(arguments: list[str]) -> None:
-    # Every command goes through the sweeper. All that -m adds is the experiment's seeds.
-    overrides = [_quoted(argument) for argument in arguments if _is_override(argument)]
-    options = [argument for argument in arguments if not _is_override(argument) and argument not in _MULTIRUN]
-    if not set(_MULTIRUN) & set(arguments):
+    overrides, options = hydra_cli.split(arguments)
+    if not set(hydra_cli.MULTIRUN) & set(arguments):  # all that -m adds is the experiment's seeds
         overrides.insert(0, ONE_SEED)
-    sys.argv = ["phonoprobe train", *overrides, *options]
-    os.environ["HYDRA_FULL_ERROR"] = "1"  # or Hydra prints errors itself and exits
-    try:
-        hydra.main(str(conf_folder()), "config", version_base="1.3")(run_job)()
-    except (HydraException, OmegaConfBaseException, yaml.YAMLError) as error:
-        raise UserError(_explain(error)) from None
+    hydra_cli.run("train", "config", [*overrides, *options])
 
 
-def _is_override(argument: str) -> bool:
-    return argument.startswith("~") or ("=" in argument and not argument.startswith("-"))
+def check(variant: Variant) -> Settings:
+    return Settings.check(variant.config, variant.typed_keys)
 
 
-def _quoted(override: str) -> str:
-    """Hydra's grammar rejects IPA and brackets outside quotes, and paths have them. Commas still sweep."""
-    found = _TEXT_OVERRIDE.fullmatch(override)
-    if not found or found[2] == "null" or "${" in found[2]:
-        return override
-    values = [found[2]] if os.path.lexists(found[2]) else found[2].split(",")
-    return f"{found[1]}=" + ",".join(map(quote, values))
+@contextmanager
+def prepared(variants: list[tuple[Variant, Settings]], launcher: Launcher) -> Iterator[Work]:
+    most = max(len(workers.shares(one.seed, one.trainer.workers)) for _, one in variants)
+    with workers.helpers(most - 1 if launcher.in_process else 0):
+        from phonoprobe.app.job import is_done
+        from phonoprobe.app.plan import Plan, forget_data
 
-
-def _explain(error: Exception) -> str:
-    message = str(error).strip()
-    if isinstance(error, MissingConfigException) and error.options:
-        group, _, name = str(error.missing_cfg_file).rpartition("/")
-        return f"no {group} named '{name}'. {suggestion(name, error.options)}"
-    if isinstance(error, OverrideParseException):
-        return f"cannot read '{error.override}'. Write key=value, with quotes around unusual characters."
-    if unknown := re.match(r"Could not override '(.*?)'\.\s+To append", message):
-        keys = {key for path in conf_folder().rglob("*.yaml") for key in _keys(path)} - {unknown[1]}
-        elsewhere = {key for key in keys if key.rpartition(".")[2] == unknown[1].rpartition(".")[2]}
-        return f"no setting named '{unknown[1]}' here. {suggestion(unknown[1], elsewhere or keys)}"
-    if isinstance(error, yaml.YAMLError):
-        return " ".join(message.split())
-    return " ".join(message.splitlines()[:2]).partition("Config search path")[0]
-
-
-def _keys(config_file: Path) -> set[str]:
-    text = config_file.read_text(encoding="utf-8")
-    group = config_file.parent.name
-    content = yaml.safe_load(text) or {}
-    if group != "conf" and "_global_" not in text:
-        content = {group: content}
-    nested = {
-        f"{key}.{inner}" for key, value in content.items() if isinstance(value, dict) for inner in value
-    }
-    return {key for key in content.keys() | nested if not re.search("defaults|hydra|sweeper|_target_", key)}
+        forget_data()  # the files may have changed since an earlier sweep in this process
+        work = Work()
+        for variant, settings in variants:
+            plan = Plan(settings)
+            plan.rehearse()
+            condition = plan.condition(variant.label or settings.name)
+            work.conditions.append(condition)
+            seeds = [seed for seed, run in condition.runs.items() if not is_done(plan, run)]
+            trainer = settings.trainer
+            for stack in launcher.stacks(seeds, plan.recipe_class.max_stack, trainer.workers, len(variants)):
+                content = {
+                    "command": "train",
+                    "settings": settings.model_dump() | {"seed": stack},
+                    "folder": plan.folder.name,
+                    "results": list(plan.probes),
+                }
+                label = describe(condition.label, stack)
+                work.requests.append(Request(label, variant.overrides, content, trainer.threads, plan.on_gpu))
+        yield work

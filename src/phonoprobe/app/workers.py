@@ -20,10 +20,9 @@ _MOST_BY_DEFAULT = 8  # each holds its own copy of torch
 _pool: loky.ProcessPoolExecutor | None = None
 
 
-def shares(settings: Settings) -> list[list[int]]:
-    seeds = settings.seed
-    workers = settings.trainer.workers or min(loky.cpu_count(), _MOST_BY_DEFAULT)
-    size = _SHARE * math.ceil(len(seeds) / _SHARE / workers)
+def shares(seeds: list[int], workers: int | None) -> list[list[int]]:
+    workers = workers or min(loky.cpu_count(), _MOST_BY_DEFAULT)
+    size = _SHARE * max(math.ceil(len(seeds) / _SHARE / workers), 1)
     return [seeds[start : start + size] for start in range(0, len(seeds), size)]
 
 
@@ -48,7 +47,7 @@ def share_out(work: Callable[[Settings, list[int], bool], None], settings: Setti
     if _pool is None:
         work(settings, settings.seed, True)
         return
-    own, *others = shares(settings)
+    own, *others = shares(settings.seed, settings.trainer.workers)
     futures = [_pool.submit(work, settings, seeds, False) for seeds in others]
     work(settings, own, True)
     try:

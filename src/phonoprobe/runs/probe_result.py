@@ -33,6 +33,11 @@ class ProbeResult:
     def is_current(self) -> bool:
         return self.path.exists() and not self.is_outdated
 
+    @property
+    def is_missing(self) -> bool:
+        """Whether there is a snapshot that still needs this probe."""
+        return self.run.snapshot_path(self.step).exists() and not self.is_current
+
     def write_record(self, draft: Path, probe: str, arguments: dict[str, Any] | None) -> None:
         """Before probing, so that labels imported meanwhile outdate the result."""
         record = {"format": FORMAT, "probe": probe, "arguments": arguments, "labels": self._imports()}

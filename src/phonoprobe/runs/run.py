@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 import yaml
-from filelock import FileLock, Timeout
 
 from phonoprobe.errors import UserError, listing
 from phonoprobe.files.atomic import remove_drafts, write_text
+from phonoprobe.runs.locks import is_held, lock
 from phonoprobe.runs.provenance import provenance
 from phonoprobe.runs.record import read_record, write_record
 
@@ -51,13 +51,7 @@ class Run:
     def status(self) -> str:
         """`training`, `finished` or `diverged` as recorded; `interrupted` if the trainer has died."""
         status = self.record["status"]
-        if status == "training":
-            try:
-                with FileLock(self._lock_path, timeout=0):
-                    return "interrupted"
-            except OSError:  # held, or in a folder that we may only read
-                pass
-        return status
+        return "interrupted" if status == "training" and not is_held(self._lock_path) else status
 
     def create(self, config: dict[str, Any], **facts: object) -> None:
         self.write_config(config)
@@ -78,8 +72,8 @@ class Run:
         """Hold the right to train. The system frees the lock when its holder dies."""
         self.path.mkdir(parents=True, exist_ok=True)
         try:
-            held = FileLock(self._lock_path).acquire(timeout=2)
-        except Timeout:
+            held = lock(self._lock_path, timeout=2)
+        except TimeoutError:
             raise UserError(f"another process is training {self.path}") from None
         with held:
             remove_drafts(self.path)

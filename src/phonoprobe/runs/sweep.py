@@ -1,10 +1,14 @@
 """One command's request: which runs, at which length, under which probes."""
 
+import itertools
 import os
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from phonoprobe.errors import UserError
+from phonoprobe.runs.job import Job
+from phonoprobe.runs.probe_result import ProbeResult
 from phonoprobe.runs.record import read_record, write_record
 from phonoprobe.runs.run import Run
 
@@ -31,12 +35,24 @@ class Condition:
     def runs(self) -> dict[int, Run]:
         return {seed: Run.of_seed(self.folder, seed) for seed in self.seeds}
 
+    @property
+    def results(self) -> list[ProbeResult]:
+        """Every result that it asks for, stored or not."""
+        places = itertools.product(self.runs.values(), self.probes.values(), self.steps)
+        return [ProbeResult(*place) for place in places]
+
 
 @dataclass(frozen=True)
 class Sweep:
     path: Path
     overrides: list[str]
     conditions: list[Condition]
+    n_jobs: int = 0  # what earlier commands had done needs none
+    slurm_ids: list[str] = field(default_factory=list)  # of the jobs, in order
+
+    @cached_property
+    def jobs(self) -> list[Job]:
+        return [Job(self.path, number) for number in range(self.n_jobs)]
 
     @property
     def name(self) -> str:
@@ -46,13 +62,30 @@ class Sweep:
     def analysed(self) -> bool:
         return (self.path / "analysis" / "seeds.csv").exists()
 
+    def job_states(self, queue: dict[str, str] | None) -> list[str]:
+        """Each job's status, with what Slurm's `queue` knows of those that have not ended."""
+        states = [job.status for job in self.jobs]
+        for number, slurm_id in enumerate(self.slurm_ids):
+            if states[number] not in ("finished", "failed"):
+                states[number] = "queued" if queue is None else queue.get(slurm_id, "interrupted")
+        return states
+
+    def log_of(self, job: Job) -> Path:
+        """Slurm's, where there is one: it also says why a job was killed."""
+        ids = self.slurm_ids[job.number : job.number + 1]
+        logs = (path for one in ids for path in sorted(self.path.glob(f".submitit/{one}/*_log.*")))
+        return job.log if job.status == "failed" else next(logs, job.log)
+
     def save(self) -> None:
         # Relative paths, so that a root can be moved or copied from a cluster.
         conditions = [
             asdict(condition) | {"folder": Path(os.path.relpath(condition.folder, self.path)).as_posix()}
             for condition in self.conditions
         ]
-        write_record(self.path / "sweep.json", {"overrides": self.overrides, "conditions": conditions})
+        jobs = {"n_jobs": self.n_jobs, "slurm_ids": self.slurm_ids}
+        write_record(
+            self.path / "sweep.json", {"overrides": self.overrides, "conditions": conditions, **jobs}
+        )
 
     @classmethod
     def load(cls, path: Path) -> "Sweep":
@@ -64,7 +97,9 @@ class Sweep:
             Condition(**stored | {"folder": (path / stored["folder"]).resolve()})
             for stored in record["conditions"]
         ]
-        return cls(path, record["overrides"], conditions)
+        return cls(
+            path, record["overrides"], conditions, record.get("n_jobs", 0), record.get("slurm_ids", [])
+        )
 
 
 def stored_sweeps(root: Path) -> list[Sweep]:

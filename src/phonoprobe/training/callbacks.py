@@ -14,6 +14,7 @@ from tqdm import tqdm
 
 from phonoprobe.models.snapshot import save_tensors
 from phonoprobe.runs.run import Metrics, Run
+from phonoprobe.runs.stopping import StopRequest
 from phonoprobe.training.recipe import Recipe, State
 
 log = logging.getLogger(__name__)
@@ -50,6 +51,7 @@ class Recorder(pl.Callback):
         schedule: Schedule,
         replaying: bool,
         on_saved: Callable[[], None],
+        stop: StopRequest,
     ) -> None:
         self._recipe = recipe
         self._runs = dict(enumerate(runs))  # by place in the stack; a seed that diverges drops out
@@ -59,9 +61,11 @@ class Recorder(pl.Callback):
         self._schedule = schedule
         self._replaying = replaying
         self._on_saved = on_saved
+        self._stop = stop
         self._saved_at = time.monotonic()
 
     def on_train_start(self, *_: Any) -> None:
+        self._stop.listen()  # now, to replace the handler that Lightning has just set
         if self._states:
             self._recipe.restore(self._states)
             self._states.clear()
@@ -82,16 +86,15 @@ class Recorder(pl.Callback):
             else:
                 self._unsaved[place].append({"step": step, **row})
         snapshot = step in self._schedule.snapshots
-        due = (
-            step % self._schedule.checkpoint_every == 0 or step == self._steps[-1] or trainer.received_sigterm
-        )
+        stopping = self._stop.heard
+        due = step % self._schedule.checkpoint_every == 0 or step == self._steps[-1] or stopping
         due |= time.monotonic() - self._saved_at > self._schedule.checkpoint_seconds
         if snapshot or (due and not self._replaying):
             for place in self._runs:
                 self._save(place, step, snapshot)
             self._on_saved()
             self._saved_at = time.monotonic()
-        trainer.should_stop = not self._runs
+        trainer.should_stop = stopping or not self._runs
 
     def _save(self, place: int, step: int, snapshot: bool) -> None:
         run, state = self._runs[place], self._recipe.state_of(place)

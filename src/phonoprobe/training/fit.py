@@ -8,11 +8,10 @@ from dataclasses import dataclass
 
 import pytorch_lightning as pl
 from pytorch_lightning.plugins.environments import LightningEnvironment
-from pytorch_lightning.utilities.exceptions import SIGTERMException
 
-from phonoprobe.errors import UserError
 from phonoprobe.models.snapshot import load_tensors
 from phonoprobe.runs.run import Run
+from phonoprobe.runs.stopping import StopRequest
 from phonoprobe.training.callbacks import Progress, Recorder, Schedule, keep_snapshot
 from phonoprobe.training.recipe import Recipe, State
 
@@ -70,13 +69,14 @@ class Training:
         recipe = self.make_recipe(list(runs))
         data = recipe.ingredients.data
         data.select(list(runs), steps)
+        stop = StopRequest()
         recorder = Recorder(
-            recipe, list(runs.values()), states, steps, self.schedule, replaying, self.on_saved
+            recipe, list(runs.values()), states, steps, self.schedule, replaying, self.on_saved, stop
         )
         watchers = recipe.watchers(list(runs.values()), steps, self.schedule.snapshots)
         progress = [Progress(self.progress_label, recipe.unit, steps)] if self.progress_label else []
         logging.getLogger("pytorch_lightning").setLevel(logging.WARNING)
-        with warnings.catch_warnings():
+        with stop, warnings.catch_warnings():
             warnings.filterwarnings("ignore", "GPU available but not used|.*srun. command is available")
             warnings.filterwarnings("ignore", ".*LeafSpec")  # Lightning's own use of torch
             trainer = pl.Trainer(
@@ -91,9 +91,4 @@ class Training:
                 enable_progress_bar=False,
                 enable_model_summary=False,
             )
-            try:
-                trainer.fit(recipe, datamodule=data)
-            except SIGTERMException:  # which would end the process with a status of success
-                raise UserError(
-                    "training was told to stop, and has saved; the same command resumes"
-                ) from None
+            trainer.fit(recipe, datamodule=data)

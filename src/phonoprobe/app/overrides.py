@@ -1,0 +1,74 @@
+"""From the overrides that a user typed to the conditions that they stand for."""
+
+import itertools
+from dataclasses import dataclass
+from typing import Any, cast
+
+from hydra.core.override_parser.overrides_parser import OverridesParser
+from hydra.core.override_parser.types import Override, Quote, QuotedString
+from hydra.types import HydraContext
+from omegaconf import DictConfig, OmegaConf
+
+from phonoprobe.app.settings import MAX_SEEDS
+from phonoprobe.errors import UserError
+
+MAX_CONDITIONS = 1000
+ONE_SEED = "seeds=null"  # stands for the absence of -m
+
+
+@dataclass(frozen=True)
+class Variant:
+    """One combination of the swept values."""
+
+    overrides: list[str]
+    label: str  # the overrides that other variants lack
+    config: dict[str, Any]
+
+    @property
+    def typed_keys(self) -> list[str]:
+        return [key_of(override) for override in self.overrides]
+
+
+def variants(
+    context: HydraContext, config: DictConfig, arguments: list[str], listed: tuple[str, ...]
+) -> list[Variant]:
+    """Every combination of the swept values, except that those of a `listed` key become one list."""
+    overrides = OverridesParser.create(context.config_loader).parse_overrides(arguments)
+    choices = {override.get_key_element(): _choices(override, listed) for override in overrides}
+    combinations = list(itertools.islice(itertools.product(*choices.values()), MAX_CONDITIONS + 1))
+    if len(combinations) > MAX_CONDITIONS:
+        raise UserError(f"a sweep may have at most {MAX_CONDITIONS} conditions besides its seeds")
+    common = {texts[0] for texts in choices.values() if len(texts) == 1}
+    return [
+        Variant(
+            list(texts),
+            " ".join(text.lstrip("+") for text in texts if text not in common),
+            _plain(context.config_loader.load_sweep_config(config, list(texts))),
+        )
+        for texts in combinations
+    ]
+
+
+def quote(text: str) -> str:
+    return QuotedString(text, Quote.single).with_quotes()
+
+
+def key_of(override: str) -> str:
+    return override.partition("=")[0].lstrip("+~")
+
+
+def _choices(override: Override, listed: tuple[str, ...]) -> list[str]:
+    key = override.get_key_element()
+    if not override.is_sweep_override():
+        return [str(override.input_line)]
+    if not override.is_discrete_sweep():
+        raise UserError(f"{override.input_line}: sweep over a list or a range of values")
+    values = list(dict.fromkeys(itertools.islice(override.sweep_string_iterator(), MAX_SEEDS + 1)))
+    if not 1 <= len(values) <= MAX_SEEDS:
+        raise UserError(f"{override.input_line} should give from 1 to {MAX_SEEDS} values")
+    return [f"{key}=[{','.join(values)}]"] if key in listed else [f"{key}={value}" for value in values]
+
+
+def _plain(config: DictConfig) -> dict[str, Any]:
+    own = OmegaConf.masked_copy(config, [str(key) for key in config if key != "hydra"])
+    return cast(dict[str, Any], OmegaConf.to_container(own, resolve=True, throw_on_missing=True))

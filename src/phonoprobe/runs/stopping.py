@@ -1,0 +1,45 @@
+"""Being told to stop: by `kill`, by a cluster's time limit, or by preemption."""
+
+import signal
+import threading
+from typing import Any, Self
+
+
+class Stopped(BaseException):
+    """Ends the whole command, where an error ends only its job."""
+
+    def __str__(self) -> str:
+        return "told to stop; what was done is saved, and the same command resumes"
+
+
+class StopRequest:
+    """Puts off signals to stop until the end of its context, so that training can save first."""
+
+    def __init__(self) -> None:
+        self._signals: list[int] = []
+        self._handlers: dict[int, Any] = {}
+
+    @property
+    def heard(self) -> bool:
+        return bool(self._signals)
+
+    def __enter__(self) -> Self:
+        if threading.current_thread() is threading.main_thread():
+            # submitit requeues on SIGUSR2.
+            numbers = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGUSR2")]
+            self._handlers = {number: signal.getsignal(number) for number in numbers}
+        self.listen()
+        return self
+
+    def listen(self) -> None:
+        for number in self._handlers:
+            signal.signal(number, lambda heard, _frame: self._signals.append(heard))
+
+    def __exit__(self, *_: object) -> None:
+        for number, handler in self._handlers.items():
+            signal.signal(number, handler)
+        for number in sorted(set(self._signals), key=lambda number: number == signal.SIGTERM):
+            if callable(handler := self._handlers[number]):
+                handler(number, None)
+        if self.heard:
+            raise Stopped
