@@ -18,7 +18,8 @@ FROM_R = dict(list(pd.read_csv(REFERENCE / "lmer.csv").groupby("formula")))
 @pytest.mark.parametrize("formula", FROM_R)
 def test_equals_lme4_and_lmertest(formula):
     expected, fit = FROM_R[formula], lmer(formula, SPEAKERS)
-    assert list(fit.coefficients["term"]) == list(expected["term"])
+    assert sorted(fit.coefficients["term"]) == sorted(expected["term"])
+    expected = expected.set_index("term").loc[fit.coefficients["term"]]
     for column in ("estimate", "std_error", "df"):
         np.testing.assert_allclose(fit.coefficients[column], expected[column], rtol=2e-3, atol=1e-5)
     np.testing.assert_allclose(fit.coefficients["p_value"], expected["p_value"], atol=1e-3)

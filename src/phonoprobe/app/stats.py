@@ -5,6 +5,7 @@ from pathlib import Path
 from phonoprobe.errors import UserError
 from phonoprobe.files.tables import read_table, write_table
 from phonoprobe.files.values import typed_column
+from phonoprobe.stats.engines import check_engine
 from phonoprobe.stats.fisher import fisher
 from phonoprobe.stats.gamm import AdditiveFit, gamm
 from phonoprobe.stats.glm import glm
@@ -16,7 +17,9 @@ from phonoprobe.stats.syntax import named_columns, uses_all_columns
 _ONLY_FAMILY = {"lmer": "gaussian", "glmer": "binomial", "fisher": "binomial"}
 
 
-def main(kind: str, file: Path, formula: str, out: Path, family: str | None, seed: int) -> None:
+def main(
+    kind: str, file: Path, formula: str, out: Path, family: str | None, seed: int, engine: str = "builtin"
+) -> None:
     curves = out.with_name(f"{out.stem}-curves.csv")
     written = [out, curves] if kind == "gamm" else [out]
     if file.exists() and any(path.exists() and path.samefile(file) for path in written):
@@ -25,6 +28,9 @@ def main(kind: str, file: Path, formula: str, out: Path, family: str | None, see
         raise UserError(f"{kind} has only the family {_ONLY_FAMILY[kind]}")
     if seed < 0:
         raise UserError("--seed should be at least 0")
+    if engine != "builtin" and kind not in ("lmer", "glmer"):
+        raise UserError("--engine is for lmer and glmer")
+    check_engine(engine)
     text = read_table(file, named_columns(formula), with_others=uses_all_columns(formula))
     try:
         table = text.assign(**{name: typed_column(text[name]) for name in text})
@@ -35,8 +41,10 @@ def main(kind: str, file: Path, formula: str, out: Path, family: str | None, see
         fit = lasso(formula, table, family, seed)
     elif kind in ("glm", "gamm"):
         fit = (glm if kind == "glm" else gamm)(formula, table, family)
+    elif kind == "fisher":
+        fit = fisher(formula, table)
     else:
-        fit = {"lmer": lmer, "glmer": glmer, "fisher": fisher}[kind](formula, table)
+        fit = (lmer if kind == "lmer" else glmer)(formula, table, engine)
     doubts = ["singular fit"] * fit.singular + ["did not converge"] * (not fit.converged)
     write_table(out, fit.coefficients.assign(n=fit.n, **fit.details, note="; ".join(doubts)))
 

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy import optimize, stats
 
 from phonoprobe.stats.formula import Array
 
-_STEP = 1e-3
+Objective = Callable[[Array], tuple[float, Array]]  # a deviance, with its gradient
+_STEP = 1e-4
 
 
 @dataclass(frozen=True)
@@ -43,19 +44,20 @@ def wald_table(
     return pd.DataFrame(table)
 
 
-def derivative(function: Callable[[Array], Array | float]) -> Callable[[Array], Array]:
-    def central_differences(point: Array) -> Array:
-        steps = _STEP * np.eye(len(point))
-        return np.array([function(point + step) - function(point - step) for step in steps]) / (2 * _STEP)
-
-    return central_differences
+def derivative(function: Callable[[Array], Array], point: Array) -> Array:
+    steps = np.diag(_STEP * np.abs(point).clip(min=1))
+    return np.array([(function(point + step) - function(point - step)) / (2 * step.max()) for step in steps])
 
 
-def uncertainty(deviance: Callable[[Array], float], best: Array) -> tuple[Array, bool]:
-    """The parameters' covariance, and whether `best` is a minimum: a Newton step would gain nothing."""
-    gradient = derivative(deviance)
-    curvatures, axes = np.linalg.eigh(derivative(gradient)(best))
+def minimum(deviance: Objective, start: Array, rough_variances: Array) -> Array:
+    """A deviance ignores the signs of a covariance root's columns, so its parameters need no bounds."""
+    options = {"hess_inv0": np.diag(rough_variances), "xrtol": 1e-7}
+    return optimize.minimize(deviance, start, method="BFGS", jac=True, options=options).x
+
+
+def uncertainty(slope: Array, hessian: Array) -> tuple[Array, bool]:
+    """The parameters' covariance, and whether they are a minimum: a Newton step would gain nothing."""
+    curvatures, axes = np.linalg.eigh((hessian + hessian.T) / 2)
     informative = curvatures > 1e-6
     covariance = 2 * (axes[:, informative] / curvatures[informative]) @ axes[:, informative].T
-    slope = gradient(best)
     return covariance, bool(slope @ covariance @ slope < 1e-2 and curvatures.min() > -1e-2)

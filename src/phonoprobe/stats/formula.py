@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
@@ -138,6 +139,10 @@ def resolve(node: Any) -> Model:
         raise UserError("each part of a formula needs a term, and each '|' its own parentheses")
     if any(re.search(r"\bs\(", term.name) for term in model.common_terms):
         raise UserError("s() should be a term of its own; for a smooth in each category, write s(x, by=f)")
+    for term in model.common_terms:
+        # '/' and '^' leave terms sharing their components, which each must code in its own way.
+        if hasattr(term, "components"):
+            term.components = deepcopy(term.components)
     return model
 
 
@@ -163,4 +168,6 @@ def _finite(matrix: Any) -> Any:
 
 
 def _as_in_r(column: str) -> str:
-    return "(Intercept)" if column == "Intercept" else re.sub(r"\[(.*?)\]", r"\1", column)
+    return (
+        "(Intercept)" if column == "Intercept" else re.sub(r"\[(.*?)\]", r"\1", column).replace(" ** ", "^")
+    )

@@ -2,62 +2,84 @@
 
 import numpy as np
 import pandas as pd
-from scipy import optimize
 
 from phonoprobe.errors import UserError
-from phonoprobe.stats.fit import Fit, derivative, uncertainty, wald_table
+from phonoprobe.stats.effects import RandomEffects
+from phonoprobe.stats.engines import check_engine, fit_in_lme4
+from phonoprobe.stats.fit import Fit, derivative, minimum, uncertainty, wald_table
 from phonoprobe.stats.formula import Array, build_design
 from phonoprobe.stats.penalised import PenalisedSystem, Solution
 
 
-def lmer(formula: str, table: pd.DataFrame) -> Fit:
+class _Reml:
+    """The criterion at θ and σ, with its gradient by θ and log σ. Without `sigma`, at the best one."""
+
+    def __init__(
+        self,
+        effects: RandomEffects,
+        systems: list[PenalisedSystem],
+        df: int,
+        theta: Array,
+        sigma: float | None = None,
+    ) -> None:
+        solutions = [Solution(system, effects.roots(theta)) for system in systems]
+        lower = np.linalg.cholesky(np.sum([solution.remainder for solution in solutions], axis=0))
+        rss, inverse = lower[-1, -1] ** 2, np.linalg.inv(lower)
+        self.sigma = sigma or np.sqrt(rss / df)
+        self.estimate = -inverse[-1, :-1] * lower[-1, -1]
+        self.covariance = self.sigma**2 * inverse[:-1, :-1].T @ inverse[:-1, :-1]
+
+        log_dets = sum(solution.log_det for solution in solutions) + 2 * np.log(lower.diagonal()[:-1]).sum()
+        self.value = log_dets + rss / self.sigma**2 + df * np.log(2 * np.pi * self.sigma**2)
+        inverse[-1] *= np.sqrt(rss) / self.sigma
+        by_theta = np.sum([effects.theta(each.gradient(inverse.T @ inverse)) for each in solutions], axis=0)
+        self.gradient = np.append(by_theta, 2 * (df - rss / self.sigma**2))
+
+
+def lmer(formula: str, table: pd.DataFrame, engine: str = "builtin") -> Fit:
+    check_engine(engine)
     design = build_design(formula, table, random=True).full_rank()
     for term in design.random:
         if (term.levels.max() + 1) * term.columns.shape[1] >= len(term.levels):
             raise UserError(f"there are no more rows than random effects of {term.group}")
-    fixed = design.fixed.to_numpy()
-    # Cross products lose precision on a response far from zero, so the model is fitted to OLS residuals.
-    offset = np.linalg.lstsq(fixed, design.response)[0]
-    residuals = design.response - fixed @ offset
+    # Cross products lose precision far from zero, so they are of an orthogonal basis and of OLS residuals.
+    basis, triangle = np.linalg.qr(design.fixed.to_numpy())
+    offset, back = basis.T @ design.response, np.linalg.inv(triangle)
+    residuals = design.response - basis @ offset
     if np.abs(residuals).max() <= 1e-10 * np.abs(design.response).max():
         raise UserError("the fixed effects leave no variation in the response")
-    system = PenalisedSystem(design.random)
-    system.observe(np.column_stack([fixed, residuals]), np.ones(len(fixed)))
-    residual_df = fixed.shape[0] - fixed.shape[1]
+    if engine == "pymer4":
+        return fit_in_lme4(design, binomial=False)
 
-    def criterion(solution: Solution, variance: float) -> float:
-        log_dets = solution.log_det_random + 2 * np.log(solution.fixed_root.diagonal()).sum()
-        return log_dets + solution.penalised_rss / variance + residual_df * np.log(2 * np.pi * variance)
+    effects, systems, dense = RandomEffects(design.random), [], np.column_stack([basis, residuals])
+    for rows, factors in effects.parts():
+        systems.append(PenalisedSystem(factors, dense.shape[1]))
+        systems[-1].observe(dense[rows], np.ones(len(rows)))
+    residual_df = basis.shape[0] - basis.shape[1]
 
-    def profiled(theta: Array) -> float:
-        solution = system.solve(theta)
-        return criterion(solution, solution.penalised_rss / residual_df)
+    def profiled(theta: Array) -> tuple[float, Array]:
+        reml = _Reml(effects, systems, residual_df, theta)
+        return reml.value, reml.gradient[:-1]
+
+    def gradient_and_variances(parameters: Array) -> Array:
+        reml = _Reml(effects, systems, residual_df, parameters[:-1], np.exp(parameters[-1]))
+        return np.append(reml.gradient, (back @ reml.covariance @ back.T).diagonal())
 
     try:
-        # The criterion ignores the signs of a root's columns, so θ needs no bounds.
-        theta = optimize.minimize(profiled, system.initial_theta, method="BFGS", jac="3-point").x
+        theta = minimum(profiled, effects.initial_theta, effects.rough_variances)
+        best = _Reml(effects, systems, residual_df, theta)
+        slopes = derivative(gradient_and_variances, np.append(theta, np.log(best.sigma)))
     except np.linalg.LinAlgError:
         raise UserError("the random effects leave no variation in the response") from None
-    solution = system.solve(theta)
-    sigma = np.sqrt(solution.penalised_rss / residual_df)
-
-    # Below, the variance parameters are θ and the logarithm of σ.
-    def deviance(parameters: Array) -> float:
-        return criterion(system.solve(parameters[:-1]), np.exp(2 * parameters[-1]))
-
-    def variances(parameters: Array) -> Array:
-        inverse_root = np.linalg.inv(system.solve(parameters[:-1]).fixed_root)
-        return np.exp(2 * parameters[-1]) * np.sum(inverse_root**2, axis=0)
-
-    best = np.append(theta, np.log(sigma))
-    covariance, converged = uncertainty(deviance, best)
-    slopes = derivative(variances)(best)
-    df = 2 * variances(best) ** 2 / np.einsum("it,ij,jt->t", slopes, covariance, slopes)
+    hessian, slopes = np.hsplit(slopes, [len(slopes)])
+    covariance, converged = uncertainty(best.gradient, hessian)
+    variances = (back @ best.covariance @ back.T).diagonal()
+    df = 2 * variances**2 / np.einsum("it,ij,jt->t", slopes, covariance, slopes)
     return Fit(
-        wald_table(design.fixed.columns, offset + solution.coefficients, np.sqrt(variances(best)), df),
-        len(fixed),
+        wald_table(design.fixed.columns, back @ (offset + best.estimate), np.sqrt(variances), df),
+        len(basis),
         converged,
-        system.is_singular(theta),
-        system.covariances(theta, sigma),
-        {"residual_sd": sigma, "reml_criterion": deviance(best)},
+        effects.is_singular(theta),
+        effects.covariances(theta, best.sigma),
+        {"residual_sd": best.sigma, "reml_criterion": best.value + 2 * np.linalg.slogdet(triangle)[1]},
     )

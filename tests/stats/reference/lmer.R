@@ -18,7 +18,11 @@ formulas <- c(
   "y ~ high * place + (high | speaker) + (1 | item)",
   "y ~ log(time) + (1 | speaker) + (0 + high | speaker)",
   "y ~ 0 + place + (1 | speaker:high)",
-  "flat ~ time + (1 | idle)"
+  "flat ~ time + (1 | idle)",
+  "y ~ time + I(time^2) + (1 + high + time || speaker)",
+  "y ~ (high + time + place)^2 + (1 | speaker/high) + (1 | item)",
+  "y ~ place/time + (1 | speaker)",
+  "y ~ place/factor(time) + (1 | speaker)"
 )
 rows <- lapply(formulas, function(formula) {
   fit <- lmer(as.formula(formula), d)
