@@ -1,2 +1,4 @@
 _target_: phonoprobe.training.words.Words
-path: null # a language file or a table of words; null is the built-in Nzebi
+language: nzebi # or nzebi_gestural, saltation, long_words
+path: null # your own language file or table of words, in its place
+held_out: 0 # the share of words that each seed is not trained on

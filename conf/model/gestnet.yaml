@@ -4,9 +4,12 @@ model:
   embedding_size: 32
   hidden_size: 32
   attention_size: 32
+  cell: rnn # or gru, lstm
+  attention: true
 
 recipe:
   _target_: phonoprobe.training.gestures.WordByWord
+  count_wrong_words: false # after every epoch, beside the loss
 
 epochs: 200
 

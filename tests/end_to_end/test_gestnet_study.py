@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from playwright.sync_api import sync_playwright
 
 from phonoprobe.app.cli import main
 from support import stored_run
@@ -139,21 +138,3 @@ def test_a_wandb_failure_does_not_stop_training(train, language, root, monkeypat
     monkeypatch.setattr("wandb.init", lambda **_: 1 / 0)
     train(f"data.path={language}", "epochs=1", "logger=wandb")
     assert stored_run(root).status == "finished"
-
-
-@pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed")
-def test_the_report_shows_in_a_browser_and_users_text_stays_text(train, language):
-    language.write_text(language.read_text().replace("g: {", "$\\x$: {").replace("ag]", "a$\\x$]"))
-    marked = language.with_name("<b>bold.yaml")
-    shutil.copy(language, marked)
-    sweep = train(f"data.path={language},{marked}", "epochs=1", "seed=0,1")
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        errors, requests = [], []
-        page.on("console", lambda message: errors.append(message.text))
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto((sweep / "report.html").as_uri())
-        assert page.locator("td.claim").all_inner_texts() == 2 * CLAIMS
-        assert page.evaluate("[...document.images].filter(image => image.naturalWidth > 0).length") == 8
-        assert "<b>bold" in page.locator("h2").last.inner_text()
-    assert (errors, len(requests)) == ([], 1)

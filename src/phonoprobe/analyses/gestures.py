@@ -1,16 +1,19 @@
 """The GestNet study: loss, whether harmony is learned, and Table 3's model of attention to V2."""
 
+import difflib
 from math import nan
+from typing import Any
 
 import pandas as pd
 
 from phonoprobe.analyses.claims import Claim
+from phonoprobe.analyses.gesture_measures import MORE_SEEDS, measure, measure_row
 from phonoprobe.analyses.results import Results
 from phonoprobe.errors import UserError
 from phonoprobe.stats.intervals import Estimate, mean_interval
 from phonoprobe.stats.lmer import lmer
 
-Row = dict[str, object]
+Row = dict[str, Any]
 Tables = dict[str, pd.DataFrame]
 
 # Each model's time points and random effects.
@@ -31,7 +34,6 @@ TABLE_3 = [
 MEAN_LOSS = Claim("mean_loss", 3.51)
 _PAPER_EXAMPLES = ["ib-a", "eb-a", "eb-i"]
 _ROUNDING = 1e-9  # so that scoring exactly the baseline does not beat it
-_MORE_SEEDS = "needs at least two seeds"
 
 
 def analyse(results: Results) -> Tables:
@@ -40,17 +42,41 @@ def analyse(results: Results) -> Tables:
     rows = [_across_seeds(MEAN_LOSS, mean_interval(losses, floor=0))]
 
     words, attention = results.table("words"), results.table("attention")
-    trajectories, heights = results.table("trajectories"), results.table("heights")
-    rows += _attention_claims(words, attention, tables) if results.runs else _no_table_3("no seed finished")
-    rows += _harmony_claims(heights, tables)
-    for name, table in (("example_attention", attention), ("example_trajectories", trajectories)):
+    trajectories, scores = results.table("trajectories"), results.table("scores")
+    other_data = bool(results.condition.source)
+    if not other_data:
+        rows += (
+            _attention_claims(words, attention, tables) if results.runs else _no_table_3("no seed finished")
+        )
+        rows += _harmony_claims(results.table("heights"), tables)
+    for name, table in (("attention", attention), ("trajectories", trajectories), ("scores", scores)):
         if table is not None:
-            tables[name] = table[table["word"].isin(_examples(table, heights))]
-    return {"replication": pd.DataFrame(rows), **tables}
+            examples = _examples(table if words is None else words)
+            shown = table[table["word"].isin(examples)]
+            tables[f"example_{name}"] = (
+                shown.drop(columns="seed").drop_duplicates() if name == "scores" else shown
+            )
+
+    tables |= measure(results, tables["losses"])
+    if not (other_data or _is_other_model(results)):
+        return {"replication": pd.DataFrame(rows), **tables}
+    # What was published is about another design, so these are figures with no verdict.
+    unjudged = pd.DataFrame(_unjudged(row) for row in rows if row["n"] or row["claim"] == MEAN_LOSS.name)
+    return tables | {"measures": pd.concat([tables["measures"], unjudged])}
+
+
+def _is_other_model(results: Results) -> bool:
+    model: Row = next((run.config["model"] for run in results.runs.values()), {})
+    return model.get("cell", "rnn") != "rnn" or not model.get("attention", True)
+
+
+def _unjudged(row: Row) -> Row:
+    estimate = Estimate(row["obtained"], row["low"], row["high"], row["n"])
+    return measure_row(row["claim"], estimate, row["reason"])
 
 
 def _across_seeds(claim: Claim, estimate: Estimate, remark: str = "") -> Row:
-    return claim.row(estimate, _MORE_SEEDS if estimate.n < 2 else remark)
+    return claim.row(estimate, MORE_SEEDS if estimate.n < 2 else remark)
 
 
 def _no_table_3(reason: str) -> list[Row]:
@@ -81,7 +107,7 @@ def _attention_claims(
     n_seeds = len(tables["effect_by_seed"])
     if n_seeds < 2:
         return [
-            claim.row(Estimate(_lone_effect(windows, model) if term == "high_v2" else nan, n=1), _MORE_SEEDS)
+            claim.row(Estimate(_lone_effect(windows, model) if term == "high_v2" else nan, n=1), MORE_SEEDS)
             for claim, model, term in TABLE_3
         ]
 
@@ -136,9 +162,11 @@ def _harmony_claims(heights: pd.DataFrame | None, tables: Tables) -> list[Row]:
     ]
 
 
-def _examples(table: pd.DataFrame, heights: pd.DataFrame | None) -> list[str]:
-    """The words of the paper's figures; in another language, a word that is not raised and one that is."""
+def _examples(table: pd.DataFrame) -> list[str]:
+    """The words of the paper's figures; in another language, a changed word and a like one that is not."""
     words = list(table["word"].unique())
     if set(_PAPER_EXAMPLES) <= set(words):
         return _PAPER_EXAMPLES
-    return words[:2] if heights is None or heights.empty else list(heights.groupby("raised")["word"].first())
+    changed = table.loc[table["word"] != table.get("surface", table["word"]), "word"].unique()
+    example = max(changed, key=len, default=words[0])
+    return [example, *difflib.get_close_matches(example, set(words) - {example, *changed}, n=1, cutoff=0)]

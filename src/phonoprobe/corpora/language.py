@@ -1,32 +1,55 @@
-"""A language file: segments, morphemes and a harmony rule."""
+"""A language file: segments, morphemes and their harmony."""
 
+import itertools
+import math
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Self
 
-from pydantic import BaseModel, Field, model_validator
+from pydantic import BaseModel, Field, StringConstraints, model_validator
 
+from phonoprobe.corpora import BUILTIN
+from phonoprobe.corpora.harmony_rule import HarmonyRule, Kind, Morphemes
 from phonoprobe.corpora.lexicon import MAX_WORDS
 from phonoprobe.corpora.segments import Name, split_segments
-from phonoprobe.errors import blamed_on, listing, suggestion
+from phonoprobe.errors import UserError, blamed_on, listing, suggestion
 from phonoprobe.files.yaml_text import read_yaml
 
+BUILTIN_LANGUAGES = ("nzebi", "nzebi_gestural", "saltation", "long_words")
 ConstrictionDegree = Annotated[float, Field(ge=-1000, le=1000)]
 Targets = Annotated[dict[Name, ConstrictionDegree], Field(min_length=1, max_length=20)]
 Inventory = Annotated[dict[Name, Targets], Field(max_length=500)]
+Morpheme = Annotated[str, StringConstraints(strip_whitespace=True, max_length=200)]
+_MARKS = "-∅"  # of an affix's edge, and of no affix
 
 
-class Harmony(BaseModel, extra="forbid"):
-    triggers: list[Name] = []
-    changes: dict[Name, Name] = {}
+class Harmony(HarmonyRule):
+    """With `strengths` in place of `changes`, what a vowel becomes follows from blending."""
+
+    strengths: dict[Name, Annotated[float, Field(ge=0, le=1e6)]] = Field({})
+    spreads: list[Name] = Field([])  # the articulators whose gestures extend; by default all
+
+    @model_validator(mode="after")
+    def _check_strengths(self) -> Self:
+        if self.strengths and self.changes:
+            raise ValueError("give either changes or strengths, from which the changes follow")
+        if powerless := [trigger for trigger in self.triggers if self.strengths.get(trigger) == 0]:
+            raise ValueError(f"the strength of the trigger {listing(powerless)} should be above 0")
+        if self.strengths:
+            if not self.within_morphemes and "within_morphemes" in self.model_fields_set:
+                raise ValueError("gestures that overlap blend, so strengths always apply within_morphemes")
+            self.within_morphemes = True
+        return self
 
 
 class Language(BaseModel, extra="forbid"):
     articulators: Targets
     vowels: Inventory
-    consonants: Inventory
-    roots: Annotated[list[Name], Field(min_length=1)]
-    suffixes: Annotated[list[Name], Field(min_length=1)]
+    consonants: Inventory = {}
+    prefixes: list[Morpheme] = []
+    roots: Annotated[list[Morpheme], Field(min_length=1)]
+    suffixes: list[Morpheme] = []
     harmony: Harmony = Harmony()
 
     @classmethod
@@ -34,26 +57,71 @@ class Language(BaseModel, extra="forbid"):
         with blamed_on(str(path), separator=": "):
             return cls.model_validate(read_yaml(path))
 
+    @classmethod
+    def builtin(cls, name: str) -> "Language":
+        if name not in BUILTIN_LANGUAGES:
+            raise UserError(f"no built-in language is named '{name}'. {suggestion(name, BUILTIN_LANGUAGES)}")
+        return cls.read(BUILTIN / f"{name}.yaml")
+
+    def targets_of(self, segment: str) -> dict[str, float]:
+        return self.vowels.get(segment) or self.consonants[segment]
+
+    def posture(self, targets: dict[str, float]) -> list[float]:
+        """Every articulator's degree: its target, or else rest."""
+        return list((self.articulators | targets).values())
+
+    def shape_of(self, segments: list[str]) -> str:
+        return "".join("V" if segment in self.vowels else "C" for segment in segments)
+
     def segments_of(self, morpheme: str) -> list[str]:
-        return split_segments(morpheme, [*self.vowels, *self.consonants])
+        symbols = [*self.vowels, *self.consonants]
+        marks = "".join(mark for mark in _MARKS if not any(mark in symbol for symbol in symbols))
+        return split_segments(morpheme.strip(marks), symbols)
+
+    def morphemes(self) -> dict[Kind, list[list[str]]]:
+        """The segments of each, by kind. A language without a kind of affix has the empty one."""
+        listed: dict[Kind, list[str]] = {"prefix": self.prefixes, "root": self.roots, "suffix": self.suffixes}
+        return {kind: [self.segments_of(form) for form in forms or [""]] for kind, forms in listed.items()}
+
+    def words(self) -> Iterator[Morphemes]:
+        """Every root with every prefix and suffix."""
+        morphemes = self.morphemes()
+        return (dict(zip(morphemes, forms, strict=True)) for forms in itertools.product(*morphemes.values()))
 
     @model_validator(mode="after")
     def _check_references(self) -> Self:
-        if (count := len(self.roots) * len(self.suffixes)) > MAX_WORDS:
+        listed = {"prefixes": self.prefixes, "roots": self.roots, "suffixes": self.suffixes}
+        if (count := math.prod(len(forms) or 1 for forms in listed.values())) > MAX_WORDS:
             raise ValueError(f"{count:,} words are more than the limit of {MAX_WORDS:,}")
         if both := sorted(self.vowels.keys() & self.consonants.keys()):
             raise ValueError(f"listed as both vowel and consonant: {listing(both)}")
-        for symbol, targets in (self.vowels | self.consonants).items():
-            for name in targets.keys() - self.articulators.keys():
+        movers = {
+            f"'{symbol}' moves": list(moved) for symbol, moved in (self.vowels | self.consonants).items()
+        }
+        for mover, names in (movers | {"harmony spreads": self.harmony.spreads}).items():
+            for name in set(names) - self.articulators.keys():
                 raise ValueError(
-                    f"'{symbol}' moves '{name}', which is no articulator. "
-                    + suggestion(name, self.articulators)
+                    f"{mover} '{name}', which is no articulator. {suggestion(name, self.articulators)}"
                 )
-        for vowel in [*self.harmony.triggers, *self.harmony.changes, *self.harmony.changes.values()]:
+        self._check_harmony()
+        for kind, forms in listed.items():
+            counts = Counter("".join(self.segments_of(form)) for form in forms)
+            if repeated := [form or "∅" for form, count in counts.items() if count > 1]:
+                raise ValueError(f"{kind} lists {listing(repeated)} twice")
+            if kind == "roots" and "" in counts:
+                raise ValueError("a root cannot be empty")
+        return self
+
+    def _check_harmony(self) -> None:
+        harmony = self.harmony
+        for vowel in [*harmony.changes, *harmony.changes.values(), *harmony.transparent]:
             if vowel not in self.vowels:
                 raise ValueError(f"harmony names '{vowel}', which is not among the vowels")
-        for kind, morphemes in (("roots", self.roots), ("suffixes", self.suffixes)):
-            counts = Counter("".join(self.segments_of(morpheme)) for morpheme in morphemes)
-            if repeated := [morpheme for morpheme, count in counts.items() if count > 1]:
-                raise ValueError(f"{kind} lists {listing(repeated)} twice")
-        return self
+        for segment in [*harmony.segments, *harmony.strengths]:
+            if segment not in self.vowels and segment not in self.consonants:
+                raise ValueError(f"harmony names '{segment}', which is not among the segments")
+        for trigger in harmony.triggers if harmony.spreads else []:
+            if self.targets_of(trigger).keys().isdisjoint(harmony.spreads):
+                raise ValueError(
+                    f"harmony spreads {listing(harmony.spreads)}, which '{trigger}' does not move"
+                )

@@ -1,5 +1,6 @@
 """Words paired with articulator trajectories: what GestNet learns."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +9,7 @@ from numpy.typing import NDArray
 
 MAX_WORDS = 20_000
 POINTS_PER_SYLLABLE = 4
+POINTS_PER_ONSET = 2
 PADDING = -1
 
 
@@ -18,14 +20,21 @@ class Word:
     segments: list[str]
     units: list[str]  # one per segment of a morpheme: the /i/ of /ib/ is not that of /ig/
     shape: str  # such as VCV
-    trigger: bool  # whether the suffix triggers harmony
+    trigger: bool  # whether it has a trigger with a neighbour to spread to
     trajectory: list[list[float]]  # articulator by time
+
+    @property
+    def is_timed_by_syllable(self) -> bool:
+        """True of a language file's words. A table's may have any shape and any number of points."""
+        spoken, rest = divmod(len(self.trajectory[0]) - 2, POINTS_PER_SYLLABLE)
+        return bool(re.fullmatch("(C?V)+", self.shape)) and self.shape.count("V") <= spoken and not rest
 
 
 @dataclass(frozen=True)
 class Lexicon:
     articulators: list[str]
     words: list[Word]
+    language: dict[str, Any] | None = None  # the file that they were generated from
 
     @property
     def units(self) -> list[str]:
@@ -44,8 +53,8 @@ class Lexicon:
         return np.array([word.trajectory for word in self.words], np.float32).transpose(0, 2, 1).copy()
 
     def as_dict(self) -> dict[str, Any]:
-        return {"articulators": self.articulators, "words": [dict(vars(word)) for word in self.words]}
+        return vars(self) | {"words": [dict(vars(word)) for word in self.words]}
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> "Lexicon":
-        return cls(stored["articulators"], [Word(**word) for word in stored["words"]])
+        return cls(stored["articulators"], [Word(**word) for word in stored["words"]], stored.get("language"))

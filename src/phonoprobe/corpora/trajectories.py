@@ -1,60 +1,64 @@
 """From a language to its words and their articulator movements."""
 
-import re
+import math
 
+from phonoprobe.corpora.gestural_harmony import Derivation, derive
 from phonoprobe.corpora.language import Language
-from phonoprobe.corpora.lexicon import POINTS_PER_SYLLABLE, Lexicon, Word
+from phonoprobe.corpora.lexicon import POINTS_PER_ONSET, POINTS_PER_SYLLABLE, Lexicon, Word
 
-MAX_SYLLABLES = 8
+MAX_CELLS = 11_000_000  # of the attention maps of all words, which a probe holds at once
+_UNIT_NAMES = {"prefix": "{}--{}", "root": "{}-{}", "suffix": "-{}-{}"}
 
 
 def generate_lexicon(language: Language) -> Lexicon:
-    """Every root with every suffix."""
-    roots = [language.segments_of(root) for root in language.roots]
-    suffixes = [language.segments_of(suffix) for suffix in language.suffixes]
-    syllables = sum(max(_shape(language, form).count("V") for form in kind) for kind in (roots, suffixes))
-    if syllables > MAX_SYLLABLES:
-        raise ValueError(f"words of {syllables} syllables are longer than the limit of {MAX_SYLLABLES}")
+    kinds = language.morphemes().values()
+    syllables = sum(max(language.shape_of(form).count("V") for form in forms) for forms in kinds)
     points = 1 + POINTS_PER_SYLLABLE * syllables + 1
-    words = [_word(language, root, suffix, points) for root in roots for suffix in suffixes]
-    return Lexicon(list(language.articulators), words)
+    n_words, n_segments = math.prod(map(len, kinds)), sum(max(map(len, forms)) for forms in kinds)
+    if n_words * points * n_segments > MAX_CELLS:
+        raise ValueError(
+            f"{n_words:,} words × {points:,} time points × {n_segments:,} segments "
+            f"are more than the limit of {MAX_CELLS:,}: list fewer or shorter morphemes"
+        )
+    words = [_word(derivation, points) for derivation in derive(language).values()]
+    return Lexicon(list(language.articulators), words, language.model_dump(exclude_defaults=True))
 
 
-def _word(language: Language, root: list[str], suffix: list[str], points: int) -> Word:
-    trigger = any(segment in language.harmony.triggers for segment in suffix)
-    surface_root = [language.harmony.changes.get(segment, segment) for segment in root] if trigger else root
-    underlying = f"{''.join(root)}-{''.join(suffix)}"
-    shape = _shape(language, root + suffix)
-    if not re.fullmatch("(C?V)+", shape):
-        raise ValueError(f"/{underlying}/ has the shape {shape}, but syllables must be V or CV")
-    syllables = [(surface_root + suffix)[found.start() : found.end()] for found in re.finditer("C?V", shape)]
+def trajectory(derivation: Derivation, points: int) -> list[list[float]]:
+    """Articulator by time."""
+    return [_movement(derivation, articulator, points) for articulator in derivation.language.articulators]
+
+
+def _word(derivation: Derivation, points: int) -> Word:
     return Word(
-        underlying=underlying,
-        surface=f"{''.join(surface_root)}-{''.join(suffix)}",
-        segments=root + suffix,
-        units=[f"{''.join(root)}-{place}" for place in range(len(root))]
-        + [f"-{''.join(suffix)}-{place}" for place in range(len(suffix))],
-        shape=shape,
-        trigger=trigger,
-        trajectory=[_movement(language, name, syllables, points) for name in language.articulators],
+        underlying=derivation.underlying,
+        surface=derivation.surface,
+        segments=derivation.segments,
+        units=[
+            _UNIT_NAMES[kind].format("".join(form), place)
+            for kind, form in derivation.morphemes.items()
+            for place in range(len(form))
+        ],
+        shape=derivation.shape,
+        trigger=bool(derivation.overlaps),
+        trajectory=trajectory(derivation, points),
     )
 
 
-def _shape(language: Language, segments: list[str]) -> str:
-    return "".join("V" if segment in language.vowels else "C" for segment in segments)
-
-
-def _movement(language: Language, articulator: str, syllables: list[list[str]], points: int) -> list[float]:
-    neutral = language.articulators[articulator]
+def _movement(derivation: Derivation, articulator: str, points: int) -> list[float]:
+    neutral = derivation.language.articulators[articulator]
     degrees = [neutral]
-    for *onset, vowel in syllables:
-        closure = language.consonants[onset[0]].get(articulator) if onset else None
-        target = language.vowels[vowel].get(articulator)
-        held = [] if closure is None else [closure, closure]
+    held: list[float] = []
+    for kind, targets in zip(derivation.shape, derivation.targets, strict=True):
+        target = targets.get(articulator)
+        if kind == "C":
+            held = [] if target is None else [target] * POINTS_PER_ONSET
+            continue
         if target is None:
             syllable = held + [neutral] * POINTS_PER_SYLLABLE
         else:
-            halfway = ((degrees + held)[-1] + target) / 2
+            halfway = ((held or degrees)[-1] + target) / 2
             syllable = [*held, halfway] + [target] * POINTS_PER_SYLLABLE
         degrees += syllable[:POINTS_PER_SYLLABLE]
+        held = []
     return degrees + [neutral] * (points - len(degrees))

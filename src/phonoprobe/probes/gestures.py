@@ -19,12 +19,14 @@ class Attention(Probe):
     study = "gestures"
 
     def __call__(self, snapshot: Snapshot) -> dict[str, pd.DataFrame]:
-        lexicon, _, attention = _pronounce(snapshot)
+        lexicon, _, attention = pronounce(snapshot)
+        words = _describe(lexicon)
+        if not attention.any():  # a model without attention
+            return {"words": words}
         inputs = lexicon.inputs()
         segments = np.full(inputs.shape, "", dtype=object)
         segments[inputs >= 0] = [segment for word in lexicon.words for segment in word.segments]
         word, time, position = np.nonzero(np.broadcast_to(inputs[:, None] >= 0, attention.shape))
-        words = _describe(lexicon)
         table = {
             "word": words["word"].to_numpy()[word],
             "time": time + 1,
@@ -41,7 +43,7 @@ class Trajectories(Probe):
     study = "gestures"
 
     def __call__(self, snapshot: Snapshot) -> dict[str, pd.DataFrame]:
-        lexicon, predicted, _ = _pronounce(snapshot)
+        lexicon, predicted, _ = pronounce(snapshot)
         word, time, articulator = np.indices(predicted.shape).reshape(3, -1)
         words = _describe(lexicon)
         table = {
@@ -54,7 +56,7 @@ class Trajectories(Probe):
         return {"trajectories": pd.DataFrame(table), "heights": _heights(lexicon, words, predicted)}
 
 
-def _pronounce(snapshot: Snapshot) -> tuple[Lexicon, NDArray[np.float32], NDArray[np.float32]]:
+def pronounce(snapshot: Snapshot) -> tuple[Lexicon, NDArray[np.float32], NDArray[np.float32]]:
     lexicon = Lexicon.from_dict(snapshot.data)
     trajectories, attention = snapshot.model()(torch.from_numpy(lexicon.inputs())[None])
     return lexicon, trajectories[0].numpy(), attention[0].numpy()

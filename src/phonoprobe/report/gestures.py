@@ -6,10 +6,13 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from phonoprobe.report import gesture_measures
 from phonoprobe.report.figure import BLUE, GREY, ORANGE, Plate, Tables, faint
+from phonoprobe.report.scores import draw_scores
 
 
 def plates(tables: Tables) -> Iterator[Plate]:
+    yield from gesture_measures.plates(tables)
     if "effect_by_seed" in tables:
         yield Plate(
             "effect_by_seed",
@@ -19,13 +22,19 @@ def plates(tables: Tables) -> Iterator[Plate]:
     if "example_trajectories" in tables:
         yield Plate(
             "trajectories",
-            "Target and predicted trajectories (the paper's Figures 7, 9 and 10). Up is more constricted.",
+            "Targets and predictions (as in the paper's Figures 7, 9 and 10). Up is more constricted.",
             _trajectories(tables["example_trajectories"]),
+        )
+    if "example_scores" in tables:
+        yield Plate(
+            "scores",
+            "The Gestural Harmony Model's scores, which attention is compared with.",
+            draw_scores(tables["example_scores"]),
         )
     if "example_attention" in tables:
         yield Plate(
             "attention",
-            "Attention to each segment (the paper's Figures 11 and 12). Lighter is more.",
+            "Attention to each segment (as in the paper's Figures 11 and 12). Lighter is more.",
             _attention(tables["example_attention"]),
         )
     if "losses" in tables:
@@ -106,6 +115,9 @@ def _loss(table: pd.DataFrame) -> Figure:
     axes.plot(curves, color=GREY, alpha=faint(curves.shape[1]), linewidth=0.7)
     marker = "o" if len(curves) == 1 else ""
     axes.plot(curves.median(axis=1), color=BLUE, linewidth=2, marker=marker, label="median of the seeds")
+    if "heldout_loss" in table:
+        held_out = table.groupby("step")["heldout_loss"].median()
+        axes.plot(held_out, color=ORANGE, linewidth=2, marker=marker, label="median on held-out words")
     axes.set(xlabel="Epoch", ylabel="Squared error per word", yscale="log")
     # The default labels of a log axis are written as mathematics, which is switched off.
     axes.yaxis.set_major_formatter("{x:g}")

@@ -27,6 +27,7 @@ from phonoprobe.training.word_update import update
 
 BLOCK = 5
 WORTH_COMPILING = 3000  # updates; fewer take seconds without it
+MOST_POINTS = 50  # compiling takes some seconds for each time point
 _INDUCTOR = {
     "cpp.threads": 1,
     "cpp.march": "",  # the cache may be shared with other processors of the same vector width
@@ -76,7 +77,8 @@ def compiled_updates(
     possible = units.device.type == "cpu" and shutil.which(compiler) is not None
     if ingredients.backend == "compiled" and not possible:
         raise UserError(f"trainer.backend=compiled needs the CPU and a C++ compiler ({compiler})")
-    worthwhile = possible and ingredients.length * len(units) >= WORTH_COMPILING
+    updates, points = ingredients.length * len(units), targets.shape[1]
+    worthwhile = possible and updates >= WORTH_COMPILING and points <= MOST_POINTS
     if ingredients.backend == "eager" or (ingredients.backend == "auto" and not worthwhile):
         return None
 
@@ -118,7 +120,7 @@ def _compile(
     import torch._inductor
     from torch.fx.experimental.proxy_tensor import make_fx
 
-    log.info("Compiling the training step. This takes about half a minute, once.")
+    log.info("Compiling the training step. This takes half a minute or more, once.")
     model = ingredients.model(seeds=list(range(BLOCK)))
     names = [name for name, _ in model.named_parameters()]
     state_keys = [list(optimizer.state[parameter]) for parameter in optimizer.param_groups[0]["params"]]

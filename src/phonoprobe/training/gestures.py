@@ -1,16 +1,19 @@
 """The Lightning module of GestNet, and of any other `TrajectoryModel`."""
 
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
 
-from phonoprobe.errors import UserError, listing
+from phonoprobe.corpora.listener import Listener
+from phonoprobe.errors import UserError, blamed_on, listing
 from phonoprobe.models.base import checked
 from phonoprobe.models.snapshot import Snapshot
 from phonoprobe.training.compiled import CompiledUpdates, compiled_updates
 from phonoprobe.training.recipe import Ingredients, Recipe, State
-from phonoprobe.training.word_update import summed_loss, update
+from phonoprobe.training.word_update import squared_errors, update
 from phonoprobe.training.words import Words
 
 # These treat every number apart, so they keep seeds apart, and start from a state of zeros.
@@ -19,7 +22,10 @@ _EVALUATED_AT_ONCE = 256
 
 
 class WordByWord(Recipe):
-    """One Lightning step is an epoch of one-word updates, which keeps Lightning's own cost out of sight."""
+    """One Lightning step is an epoch of one-word updates, which keeps Lightning's own cost out of sight.
+
+    With `count_wrong_words`, each epoch also records the share of trained words that have a wrong vowel.
+    """
 
     study = "gestures"
     unit = "epoch"
@@ -27,7 +33,9 @@ class WordByWord(Recipe):
     max_stack = 100
 
     @checked
-    def __init__(self, ingredients: Ingredients, seeds: list[int]) -> None:
+    def __init__(
+        self, ingredients: Ingredients, seeds: list[int], *, count_wrong_words: bool = False
+    ) -> None:
         super().__init__(ingredients, seeds)
         assert isinstance(ingredients.data, Words)
         if ingredients.optimizer.func not in _ELEMENTWISE or ingredients.optimizer.keywords.get("dampening"):
@@ -38,6 +46,11 @@ class WordByWord(Recipe):
         self.model = ingredients.model(seeds=seeds)
         self.inputs = torch.nn.Buffer(ingredients.data.inputs, persistent=False)
         self.targets = torch.nn.Buffer(ingredients.data.targets, persistent=False)
+        self._held_out = {seed: ingredients.data.held_out(seed) for seed in seeds}
+        trained = [~np.isin(np.arange(len(self.inputs)), words) for words in self._held_out.values()]
+        self.trained = torch.nn.Buffer(torch.from_numpy(np.stack(trained)), persistent=False)  # seed, word
+        with blamed_on("recipe.count_wrong_words"):
+            self._listener = Listener(ingredients.data.lexicon) if count_wrong_words else None
         self._compiled: CompiledUpdates | None = None
 
     def configure_optimizers(self) -> torch.optim.Optimizer:
@@ -56,17 +69,28 @@ class WordByWord(Recipe):
             parameters = list(self.model.parameters())
             for word, target in zip(units, targets, strict=True):
                 update(self.model, parameters, self.optimizer, word, target)
-        return {"loss": self.loss_per_word()}
+        return self._measure()
 
     @torch.no_grad()
-    def loss_per_word(self) -> Tensor:
-        pieces = zip(
-            self.inputs.split(_EVALUATED_AT_ONCE), self.targets.split(_EVALUATED_AT_ONCE), strict=True
-        )
-        losses = [
-            summed_loss(self.model, units.expand(len(self.seeds), -1, -1), goal) for units, goal in pieces
-        ]
-        return torch.stack(losses).sum(0) / len(self.inputs)
+    def _measure(self) -> dict[str, Tensor]:
+        pieces = self.inputs.split(_EVALUATED_AT_ONCE)
+        predicted = [self.model(units.expand(len(self.seeds), -1, -1))[0] for units in pieces]
+        errors = list(map(squared_errors, predicted, self.targets.split(_EVALUATED_AT_ONCE)))
+
+        def loss_per_word(counted: Tensor) -> Tensor:
+            masks = counted[..., None, None].split(_EVALUATED_AT_ONCE, 1)
+            sums = [(error * mask).sum((1, 2, 3)) for error, mask in zip(errors, masks, strict=True)]
+            return torch.stack(sums).sum(0) / int(counted[0].sum())
+
+        metrics = {"loss": loss_per_word(self.trained)}
+        if not self.trained.all():
+            metrics["heldout_loss"] = loss_per_word(~self.trained)
+        if self._listener:
+            right = np.stack(
+                [self._listener.words_right(own) for own in torch.cat(predicted, 1).cpu().numpy()]
+            )
+            metrics["wrong_words"] = torch.from_numpy(1 - right.mean(1, where=self.trained.cpu().numpy()))
+        return metrics
 
     def state_of(self, place: int) -> State:
         def own(tensor: Tensor) -> Tensor:
@@ -90,7 +114,8 @@ class WordByWord(Recipe):
                 value.copy_(torch.cat(stored) if value.dim() else stored[0])
 
     def snapshot(self, state: State, seed: int, step: int) -> Snapshot:
-        return self._snapshot(state["weights"], seed, step, seeds=[seed])
+        snapshot = self._snapshot(state["weights"], seed, step, seeds=[seed])
+        return replace(snapshot, data=snapshot.data | {"held_out": self._held_out[seed]})
 
 
 @torch.no_grad()

@@ -8,10 +8,8 @@ from torch import Tensor
 Forward = Callable[[Tensor], tuple[Tensor, Tensor]]
 
 
-def summed_loss(model: Forward, units: Tensor, targets: Tensor) -> Tensor:
-    """Squared error for each seed, summed over words, time points and articulators."""
-    trajectories, _ = model(units)
-    return (trajectories - targets).square().sum((1, 2, 3))
+def squared_errors(trajectories: Tensor, targets: Tensor) -> Tensor:
+    return (trajectories - targets).square()
 
 
 def update(
@@ -23,7 +21,8 @@ def update(
 ) -> None:
     """`parameters` are the model's. The optimizer holds them too, or the same values without autograd."""
     # Seeds share no parameter, so the gradient of the sum is each seed's own gradient.
-    gradients = torch.autograd.grad(summed_loss(model, units, targets).sum(), parameters)
+    losses = squared_errors(model(units)[0], targets).sum((1, 2, 3))
+    gradients = torch.autograd.grad(losses.sum(), parameters)
     for parameter, gradient in zip(optimizer.param_groups[0]["params"], gradients, strict=True):
         parameter.grad = gradient.contiguous()
     optimizer.step()

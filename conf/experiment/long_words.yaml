@@ -1,0 +1,11 @@
+# @package _global_
+# Does attention match the gestural score in words of three and four syllables?
+defaults:
+  - override /probe: gestural_harmony
+  - _self_
+
+name: long_words
+seeds: 20
+epochs: 200
+data:
+  language: long_words

@@ -1,0 +1,2 @@
+accuracy:
+  _target_: phonoprobe.probes.word_accuracy.WordAccuracy

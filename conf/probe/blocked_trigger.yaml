@@ -1,0 +1,2 @@
+blocked_trigger:
+  _target_: phonoprobe.probes.blocked_trigger.BlockedTrigger

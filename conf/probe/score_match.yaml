@@ -1,0 +1,2 @@
+score_match:
+  _target_: phonoprobe.probes.score_match.ScoreMatch

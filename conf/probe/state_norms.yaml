@@ -1,0 +1,2 @@
+state_norms:
+  _target_: phonoprobe.probes.state_norms.StateNorms
