@@ -88,7 +88,7 @@ def test_morphemes_stay_text_and_accents_compose(tmp_path):
         ("{lip: -2}", "{lip: -2", r"line \d+"),
         ("  e: {", "  i: {", "line 9: 'i' is given twice"),
         ("a: ɛ", "a: æ", "harmony names 'æ'"),
-        ("[b, g,", f"[{'ab' * 100}, g,", "more than the limit"),
+        ("roots: [", f"prefixes: [a, e]\nroots: [{'ab' * 100}, ", "more than the limit"),
         ("[b, g,", "[" * 5000, "nested too deeply"),
     ],
     ids=lambda text: text[:20],

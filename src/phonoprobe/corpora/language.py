@@ -27,8 +27,8 @@ _MARKS = "-∅"  # of an affix's edge, and of no affix
 class Harmony(HarmonyRule):
     """With `strengths` in place of `changes`, what a vowel becomes follows from blending."""
 
-    strengths: dict[Name, Annotated[float, Field(ge=0, le=1e6)]] = Field({})
-    spreads: list[Name] = Field([])  # the articulators whose gestures extend; by default all
+    strengths: dict[Name, Annotated[float, Field(ge=0, le=1e6)]] = Field(default={})
+    spreads: list[Name] = Field(default=[])  # the articulators whose gestures extend; by default all
 
     @model_validator(mode="after")
     def _check_strengths(self) -> Self:
