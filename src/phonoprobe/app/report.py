@@ -1,18 +1,18 @@
-"""`phonoprobe report`: analysed sweeps on one page."""
+"""`phonoprobe report`: runs, sweeps and whole roots on one page."""
 
 from pathlib import Path
 
+from phonoprobe.app.report_sources import find_entries
 from phonoprobe.errors import UserError
-from phonoprobe.report.page import write_report
-from phonoprobe.runs.sweep import Sweep, stored_sweeps
+from phonoprobe.report.page import write_page
 
 
 def main(paths: list[Path], out: Path, export: Path | None = None, root: Path = Path("multirun")) -> None:
-    sweeps = []
-    for path in paths:
-        found = [sweep for sweep in stored_sweeps(path) or [Sweep.load(path)] if sweep.analysed]
-        if not found:
-            raise UserError(f"nothing in '{path}' is analysed yet: run `phonoprobe analyze SWEEP`")
-        sweeps += found
-    write_report(sweeps, out)
-    print(f"Report: {out}")
+    if out.is_dir():
+        raise UserError(f"--out names a file, and '{out}' is a folder")
+    if export and export.exists() and not export.is_dir():
+        raise UserError(f"--export names a folder, and '{export}' is a file")
+    write_page(find_entries(paths, root), out, exports=export)
+    print(f"Report: {out} ({out.stat().st_size / 1e6:.1f} MB)")
+    if export:
+        print(f"Figures and tables: {export}")

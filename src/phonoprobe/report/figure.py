@@ -10,6 +10,7 @@ Tables = dict[str, pd.DataFrame]
 
 # From Okabe and Ito's palette for colour-blind readers.
 BLUE, ORANGE, GREY = "#0072B2", "#D55E00", "#999999"
+PALETTE = (BLUE, ORANGE, "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # a $ in a user's word is a $
     "font.family": "DejaVu Sans",  # ships with matplotlib, and covers the IPA

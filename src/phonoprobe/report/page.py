@@ -1,70 +1,113 @@
 """One HTML file that needs no server or network."""
 
-import base64
-import io
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Sequence
+from importlib.metadata import distribution
+from importlib.resources import files
 from pathlib import Path
 
 import jinja2
 import matplotlib
 
-from phonoprobe.files.atomic import atomic, write_text
-from phonoprobe.files.tables import read_stored_tables
-from phonoprobe.report import gestures, speech, summary
-from phonoprobe.report.figure import STYLE, Plate, Tables
-from phonoprobe.runs.sweep import Condition, Sweep
+from phonoprobe import __version__
+from phonoprobe.errors import listing
+from phonoprobe.files.atomic import write_text
+from phonoprobe.report import export, packing, plates
+from phonoprobe.report.checkpoints import packed_claims, packed_lassos
+from phonoprobe.report.clips import packed_clips
+from phonoprobe.report.curves import BAND, packed_curves
+from phonoprobe.report.entries import Entry, by_study, sweep_entries, tell_apart
+from phonoprobe.report.figure import PALETTE
+from phonoprobe.report.headlines import compared_claims, headlines
+from phonoprobe.report.run_table import run_table
+from phonoprobe.report.words import packed_words
+from phonoprobe.runs.sweep import Sweep
 
-_MOST_PREVIEWS = 5
-STUDIES: dict[str, Callable[[Tables], Iterator[Plate]]] = {
-    "gestures": gestures.plates,
-    "speech": speech.plates,
-}
+MOST_BYTES = 24_000_000
+_MOST_WITH_FIGURES = 4  # conditions
+_SCRIPTS = ("elements", "data", "plots", "runs", "curves", "claims", "words", "sound", "clips", "lassos", "main")
+_STUDY_NAMES = {"gestures": "GestNet", "speech": "WaveGAN"}
+_DETAILS = "<!-- details -->"  # marks the place of what fills the remaining room
 
 
 def write_report(sweeps: Sequence[Sweep], out: Path, figures: Path | None = None) -> None:
-    """Draw analysed sweeps into the page `out`, and as files in the folder `figures`."""
-    sections = []
-    for sweep in sweeps:
-        stored = {path.stem: read_stored_tables([path]) for path in (sweep.path / "analysis").glob("*.csv")}
-        for number, condition in enumerate(sweep.conditions, 1):
-            tables = summary.of_condition(stored, condition.label)
-            images = {}
-            with matplotlib.rc_context(STYLE):
-                for plate in STUDIES[condition.study](tables):
-                    png = io.BytesIO()
-                    plate.figure.savefig(png, format="png", pil_kwargs={"compress_level": 3})
-                    images[plate.caption] = _encoded(png.getvalue())
-                    if figures:
-                        folder = figures / f"condition-{number}" if len(sweep.conditions) > 1 else figures
-                        with atomic(folder / f"{plate.name}.png") as draft:
-                            draft.write_bytes(png.getvalue())
-            sections.append(
-                {
-                    "sweep": sweep,
-                    "condition": condition,
-                    "warnings": summary.warnings(tables),
-                    "rows": summary.replication_rows(tables),
-                    "images": images,
-                    "previews": _previews(condition),
-                }
-            )
-    templates = jinja2.Environment(loader=jinja2.PackageLoader("phonoprobe.report"), autoescape=True)
-    write_text(out, templates.get_template("report.html").render(sections=sections))
+    """Draw analysed sweeps into the page `out`, and as PNG files in the folder `figures`."""
+    write_page([entry for sweep in sweeps for entry in sweep_entries(sweep)], out, figures=figures)
 
 
-def _previews(condition: Condition) -> list[dict[str, object]]:
-    """The audio and spectrograms that training stored at the last step, for the first few seeds."""
-    folders = {seed: run.samples_path(condition.step) for seed, run in condition.runs.items()}
-    stored = [(seed, folder) for seed, folder in folders.items() if folder.exists()]
-    return [
-        {
-            "seed": seed,
-            "png": _encoded((folder / "spectrograms.png").read_bytes()),
-            "clips": [_encoded(wav.read_bytes()) for wav in sorted(folder.glob("*.wav"))],
-        }
-        for seed, folder in stored[:_MOST_PREVIEWS]
-    ]
+def write_page(
+    entries: Sequence[Entry], out: Path, *, figures: Path | None = None, exports: Path | None = None
+) -> None:
+    tell_apart(entries)
+    formats = ["png", *(export.FORMATS if exports else ())]
+    drawn = entries if figures or exports else entries[:_MOST_WITH_FIGURES]
+    drawings = [plates.draw(plates.study_plates(entry), formats) for entry in drawn]
+    head, _, tail = _frame(entries, drawings[:_MOST_WITH_FIGURES]).rpartition(_DETAILS)
+    details = _details(entries, MOST_BYTES - len(head.encode()) - len(tail.encode()))
+    write_text(out, f"{head}[{','.join(details)}]{tail}")
+    if figures:
+        for number, own in enumerate(drawings):
+            for drawing in own:
+                drawing.save(plates.folder_of(number, entries, figures), ["png"])
+    if exports:
+        export.export(entries, drawings, exports)
 
 
-def _encoded(content: bytes) -> str:
-    return base64.b64encode(content).decode()
+def _frame(entries: Sequence[Entry], drawings: list[list[plates.Drawing]]) -> str:
+    """The page, but for its details."""
+    studies = {_STUDY_NAMES.get(study, study): group for study, group in by_study(entries).items()}
+    experiments = (entry.sweep.partition("/")[0] or entry.condition.label for entry in entries)
+    data = {
+        "palette": PALETTE,
+        "band": BAND,
+        "entries": [
+            {"title": entry.title, "unit": entry.unit, "source": entry.source_note,
+             "study": _STUDY_NAMES.get(entry.condition.study, entry.condition.study),
+             "curves": curves, "claims": packed_claims(entry),}
+            for entry, curves in zip(entries, packed_curves(entries), strict=True)
+        ],
+        "studies": [
+            {"name": name, "runs": packing.records(run_table(group)), "settings": list(group[0].settings)}
+            for name, group in studies.items()
+        ],
+    }
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader("phonoprobe.report"), autoescape=True, trim_blocks=True, lstrip_blocks=True
+    )
+    templates.filters["base64"] = packing.encoded
+    sources = files("phonoprobe.report") / "templates"
+    # Read as a file, because importing plotly takes longer than the rest of the page.
+    plotly = distribution("plotly").locate_file("plotly/package_data/plotly.min.js")
+    return templates.get_template("report.html").render(
+        version=__version__,
+        heading=entries[0].title if len(entries) == 1 else listing(dict.fromkeys(experiments), most=3),
+        entries=entries,
+        comparisons={name: compared_claims(group) for name, group in studies.items() if len(group) > 1},
+        studies=studies,
+        n_runs=len({run for entry in entries for run in entry.condition.runs.values()}),
+        headlines=[headlines(entry) for entry in entries],
+        verdicts=[_verdicts(entry) for entry in entries],
+        drawings=drawings,
+        data=packing.as_script(data),
+        font=Path(matplotlib.get_data_path(), "fonts", "ttf", "DejaVuSans.ttf").read_bytes(),
+        style=(sources / "report.css").read_text(encoding="utf-8"),
+        plotly=plotly.read_text(encoding="utf-8"),
+        scripts=[(sources / f"{name}.js").read_text(encoding="utf-8") for name in _SCRIPTS],
+    )
+
+
+def _verdicts(entry: Entry) -> Counter[str]:
+    return Counter(entry.tables["replication"]["verdict"] if "replication" in entry.tables else [])
+
+
+def _details(entries: Sequence[Entry], room: int) -> list[str]:
+    """Each entry's words, lassos and audio. They share the room, and audio takes what the others leave."""
+    details = {}
+    in_turn = sorted(enumerate(entries), key=lambda pair: pair[1].condition.study == "speech")
+    for served, (number, entry) in enumerate(in_turn):
+        share = room // (len(entries) - served)
+        packed = {"words": packed_words(entry, share), "lassos": packed_lassos(entry, share // 4)}
+        packed["clips"] = packed_clips(entry, share - len(packing.as_script(packed)))
+        details[number] = packing.as_script(packed)
+        room -= len(details[number].encode())
+    return [details[number] for number in range(len(entries))]

@@ -5,6 +5,7 @@ import pandas as pd
 from phonoprobe.errors import listing
 from phonoprobe.report.figure import Tables
 
+Rows = list[dict[str, str]]
 _LEFT_OUT = {
     "diverged": "Left out because the loss became infinite or NaN",
     "unfinished": "This analysis is partial. Not finished",
@@ -25,28 +26,48 @@ def warnings(tables: Tables) -> list[str]:
     ]
 
 
-def replication_rows(tables: Tables) -> list[dict[str, str]]:
+def replication_rows(tables: Tables) -> Rows:
     return [
         {
-            "claim": row.claim,
-            "published": _number(row.published),
-            "obtained": _number(row.obtained),
-            "95% interval": "" if pd.isna(row.low) else f"{_number(row.low)} to {_number(row.high)}",
-            "n": str(row.n),
-            "verdict": row.verdict,
-            "note": "" if pd.isna(row.reason) else row.reason,
+            "claim": row["claim"],
+            "published": number(row["published"]),
+            "obtained": number(row["obtained"]),
+            **_precision(row),
+            "verdict": row["verdict"],
+            "note": _note(row),
         }
-        for row in tables.get("replication", pd.DataFrame()).itertuples()
+        for _, row in tables.get("replication", pd.DataFrame()).iterrows()
+    ]
+
+
+def measure_rows(tables: Tables) -> Rows:
+    return [
+        {"measure": row["measure"], "estimate": number(row["estimate"]), **_precision(row), "note": _note(row)}
+        for _, row in tables.get("measures", pd.DataFrame()).iterrows()
     ]
 
 
 def as_text(tables: Tables) -> str:
-    rows = replication_rows(tables)
-    lines = [list(rows[0]), *(list(row.values()) for row in rows)] if rows else []
+    blocks = [_aligned(rows) for rows in (replication_rows(tables), measure_rows(tables)) if rows]
+    return "\n".join(filter(None, ["\n\n".join(blocks), *warnings(tables)]))
+
+
+def number(value: float) -> str:
+    if pd.isna(value):
+        return ""
+    return f"{value:.0f}" if 999 < abs(value) < 1e6 else f"{value:.3g}"
+
+
+def _precision(row: pd.Series) -> dict[str, str]:
+    interval = "" if pd.isna(row["low"]) else f"{number(row['low'])} to {number(row['high'])}"
+    return {"95% interval": interval, "n": "" if pd.isna(row["n"]) else f"{row['n']:.0f}"}
+
+
+def _note(row: pd.Series) -> str:
+    return "" if pd.isna(row["reason"]) else str(row["reason"])
+
+
+def _aligned(rows: Rows) -> str:
+    lines = [list(rows[0]), *(list(row.values()) for row in rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    aligned = ["  ".join(map(str.ljust, line, widths)).rstrip() for line in lines]
-    return "\n".join([*aligned, *warnings(tables)])
-
-
-def _number(value: float) -> str:
-    return "" if pd.isna(value) else f"{value:.3g}"
+    return "\n".join("  ".join(map(str.ljust, line, widths)).rstrip() for line in lines)

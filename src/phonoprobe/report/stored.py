@@ -1,0 +1,44 @@
+"""Reading a stranger's folders. A page is mailed on, so no stored path or link may pull in another file."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from phonoprobe.errors import UserError
+from phonoprobe.files.tables import read_stored_tables
+from phonoprobe.report.figure import Tables
+from phonoprobe.runs.run import Run
+from phonoprobe.runs.sweep import Condition, Sweep
+
+
+def confined(path: Path, folder: Path) -> Path:
+    if not path.resolve().is_relative_to(folder.parent.resolve() / folder.name):
+        raise UserError(f"{path} leads out of {folder}, so the report does not read it")
+    return path
+
+
+def analysis_tables(sweep: Sweep) -> Tables:
+    paths = sorted((sweep.path / "analysis").glob("*.csv"))
+    return {path.stem: read_table(confined(path, sweep.path)) for path in paths}
+
+
+def read_table(path: Path) -> pd.DataFrame:
+    try:
+        return read_stored_tables([path])
+    except ValueError:
+        raise UserError(f"{path} is damaged") from None
+
+
+def probe_table_path(condition: Condition, run: Run, name: str) -> Path | None:
+    paths = (run.probe_path(result, condition.step) / f"{name}.csv" for result in condition.probes.values())
+    return next((confined(path, run.path) for path in paths if path.exists()), None)
+
+
+def with_stored_audio(table: pd.DataFrame, condition: Condition) -> pd.DataFrame:
+    """The rows whose `file` is there: a root is often copied without its audio."""
+    folders = {seed: run.path for seed, run in condition.runs.items()}
+    present = [
+        seed in folders and confined(folders[seed] / str(file), folders[seed]).is_file()
+        for seed, file in zip(table["seed"], table["file"], strict=True)
+    ]
+    return table[present]
