@@ -12,7 +12,11 @@ def main(paths: list[Path], out: Path, export: Path | None = None, root: Path = 
         raise UserError(f"--out names a file, and '{out}' is a folder")
     if export and export.exists() and not export.is_dir():
         raise UserError(f"--export names a folder, and '{export}' is a file")
-    write_page(find_entries(paths, root), out, exports=export)
+    entries = find_entries(paths, root)
+    write_page(entries, out, exports=export)
+    for entry in entries:
+        for warning in entry.warnings:
+            print(f"{entry.title}: {warning}")
     print(f"Report: {out} ({out.stat().st_size / 1e6:.1f} MB)")
     if export:
         print(f"Figures and tables: {export}")

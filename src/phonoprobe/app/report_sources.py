@@ -32,7 +32,15 @@ def find_entries(paths: Sequence[Path], root: Path) -> list[Entry]:
     for source in sources.values():
         condition, sweep = source.condition, source.sweep
         tables = analyses[sweep.path] if sweep else _analyse(condition)
-        entries.append(make_entry(condition, summary.of_condition(tables, condition.label), sweep.name if sweep else ""))
+        own = summary.of_condition(tables, condition.label)
+        entries.append(make_entry(condition, own, sweep.name if sweep else ""))
+        if _has_new_labels(source):
+            remedy = (
+                f"phonoprobe analyze {sweep.name}"
+                if sweep
+                else f"phonoprobe probe run={condition.folder.name}"
+            )
+            entries[-1].warnings.append(f"This leaves out a listener's latest labels: run `{remedy}`.")
     return entries
 
 
@@ -53,7 +61,11 @@ def _sources(path: Path, root: Path) -> list[_Source]:
         raise
     # A stored analysis of just these runs saves making one.
     known = _of_sweeps(stored_sweeps(runs[0].path.parent.parent.parent))
-    complete = {_identity(source.condition): source for source in known if _is_complete(source)}
+    complete = {
+        _identity(source.condition): source
+        for source in known
+        if _is_complete(source) and not _has_new_labels(source)
+    }
     return [complete.get(_identity(condition), _Source(condition)) for condition in _conditions(runs)]
 
 
@@ -77,7 +89,9 @@ def _conditions(runs: list[Run]) -> Iterator[Condition]:
     for run in runs:
         for name in ("run.json", "config.yaml"):
             stored.confined(run.path / name, run.path)
-        by_length[0 if run.record["status"] == "diverged" else max(run.snapshot_steps(), default=0)].append(run)
+        by_length[0 if run.record["status"] == "diverged" else max(run.snapshot_steps(), default=0)].append(
+            run
+        )
     if without_result := by_length.pop(0, []):
         reached = max(run.record.get("diverged_at") or run.record["step"] for run in without_result)
         by_length[max(by_length, default=max(reached, 1))] += without_result
@@ -121,10 +135,23 @@ def _analysed_at(source: _Source) -> float:
     return (source.sweep.path / "analysis" / "seeds.csv").stat().st_mtime if source.sweep else 0
 
 
+def _has_new_labels(source: _Source) -> bool:
+    """Whether the probes have not seen them, or another sweep's have and this analysis is older."""
+    labelled = [
+        result
+        for result in source.condition.results
+        if any(result.run.outputs_path(result.step).glob("*/labels/*")) and result.path.exists()
+    ]
+    newest = max((result.path.stat().st_mtime for result in labelled), default=0)
+    return any(result.is_outdated for result in labelled) or 0 < _analysed_at(source) < newest
+
+
 def _is_complete(source: _Source) -> bool:
     if not source.sweep:
         return False
-    seeds = stored.read_table(stored.confined(source.sweep.path / "analysis" / "seeds.csv", source.sweep.path))
+    seeds = stored.read_table(
+        stored.confined(source.sweep.path / "analysis" / "seeds.csv", source.sweep.path)
+    )
     return "unfinished" not in set(seeds.loc[seeds["condition"] == source.condition.label, "outcome"])
 
 
@@ -134,8 +161,13 @@ def _analyse(condition: Condition) -> Tables:
     if condition.study not in STUDIES:
         raise UserError(f"{condition.folder} belongs to an unknown study, '{condition.study}'")
     for run in condition.runs.values():
-        results = (run.probe_path(result, step) for result in condition.probes.values() for step in condition.steps)
-        for path in (run.path / "metrics.jsonl", *(table for result in results for table in result.glob("*.csv"))):
+        results = (
+            run.probe_path(result, step) for result in condition.probes.values() for step in condition.steps
+        )
+        for path in (
+            run.path / "metrics.jsonl",
+            *(table for result in results for table in result.glob("*.csv")),
+        ):
             stored.confined(path, run.path)
     with tempfile.TemporaryDirectory() as scratch:
         sweep = Sweep(Path(scratch).resolve(), [], [condition])

@@ -6,6 +6,7 @@ import pandas as pd
 
 from phonoprobe.report import packing, stored
 from phonoprobe.report.entries import Entry
+from phonoprobe.runs.run import Metrics
 
 _MOST_POINTS, _FEWEST_POINTS = 400, 10
 _MOST_VALUES = 400_000  # on a page
@@ -37,7 +38,7 @@ def thinned(table: pd.DataFrame, points: int = _MOST_POINTS) -> pd.DataFrame:
     return table.groupby([ends, "seed"])[metrics(table)].mean().unstack("seed")
 
 
-def _logged(entry: Entry) -> Iterator[dict[str, object]]:
+def _logged(entry: Entry) -> Iterator[Metrics]:
     for seed, run in entry.condition.runs.items():
         stored.confined(run.path / "metrics.jsonl", run.path)
         yield from ({"seed": seed, **row} for row in run.metrics()[: entry.condition.step])

@@ -51,10 +51,10 @@ def sweep_entries(sweep: Sweep) -> list[Entry]:
 
 def make_entry(condition: Condition, tables: Tables, sweep: str) -> Entry:
     warnings = summary.warnings(tables)
-    for name in set(_AUDIO_TABLES) & set(tables):
+    for name in filter(tables.__contains__, _AUDIO_TABLES):
         audible = stored.with_stored_audio(tables[name], condition)
         if missing := len(tables[name]) - len(audible):
-            warnings.append(f"{missing} audio files of the {name} are missing from {condition.folder.name}.")
+            warnings.append(f"{missing} audio files of the {name} are not in their runs' folders.")
         tables = tables | {name: audible}
     tables = {name: table for name, table in tables.items() if not table.empty}
     return Entry(condition, tables, sweep, condition.label, warnings=warnings)

@@ -27,7 +27,11 @@ def export(entries: Sequence[Entry], drawings: Sequence[list[plates.Drawing]], f
         own = plates.folder_of(number, entries, folder)
         files = {name: _files(table, leave_out="condition") for name, table in entry.tables.items()}
         _save(own, files | {headline.name: headline.files for headline in headlines(entry)})
-        captions += ["", f"{entry.title} ({entry.condition.folder.name}). {entry.source_note}".strip(), *entry.warnings]
+        captions += [
+            "",
+            f"{entry.title} ({entry.condition.folder.name}). {entry.source_note}".strip(),
+            *entry.warnings,
+        ]
         captions += _save_drawings(drawn, own, folder)
     for study, group in by_study(entries).items():
         _save(folder, {f"runs_{study}": _files(run_table(group))})
@@ -57,7 +61,9 @@ def _save_drawings(drawings: list[plates.Drawing], folder: Path, top: Path) -> l
 
 
 def _compared_curves(study: str, entries: Sequence[Entry]) -> Iterator[Plate]:
-    tables = {entry.title: curves.thinned(table) for entry in entries if not (table := curves.losses(entry)).empty}
+    tables = {
+        entry.title: curves.thinned(table) for entry in entries if not (table := curves.losses(entry)).empty
+    }
     metrics = dict.fromkeys(metric for table in tables.values() for metric in table.columns.unique(0))
     for number, metric in enumerate(metrics):
         figure = Figure(figsize=(6, 3.2), layout="constrained")
@@ -69,7 +75,9 @@ def _compared_curves(study: str, entries: Sequence[Entry]) -> Iterator[Plate]:
                 low, high = (table[metric].quantile(share, axis=1) for share in curves.BAND)
                 axes.fill_between(table.index, low, high, color=colour, alpha=0.2, linewidth=0)
                 marker = "o" if len(table) == 1 else ""
-                (lines[title],) = axes.plot(table[metric].median(axis=1), color=colour, ls=dash, marker=marker)
+                (lines[title],) = axes.plot(
+                    table[metric].median(axis=1), color=colour, ls=dash, marker=marker
+                )
         axes.set(xlabel=entries[0].unit.capitalize(), ylabel=metric)
         if study == "gestures":
             axes.set_yscale("log")

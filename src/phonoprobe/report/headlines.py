@@ -37,7 +37,10 @@ class Headline:
 
 
 def headlines(entry: Entry) -> list[Headline]:
-    rows = {"replication": summary.replication_rows(entry.tables), "measures": summary.measure_rows(entry.tables)}
+    rows = {
+        "replication": summary.replication_rows(entry.tables),
+        "measures": summary.measure_rows(entry.tables),
+    }
     return [Headline(name, rows[name], entry.tables[name]) for name in rows if rows[name]]
 
 

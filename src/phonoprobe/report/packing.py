@@ -38,4 +38,6 @@ def records(table: pd.DataFrame) -> Json:
 
 def as_script(data: object) -> str:
     """JSON that cannot end the script element that holds it."""
-    return json.dumps(data, ensure_ascii=False, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
+    return json.dumps(data, ensure_ascii=False, separators=(",", ":"), allow_nan=False).replace(
+        "<", "\\u003c"
+    )

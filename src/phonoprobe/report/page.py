@@ -25,7 +25,19 @@ from phonoprobe.runs.sweep import Sweep
 
 MOST_BYTES = 24_000_000
 _MOST_WITH_FIGURES = 4  # conditions
-_SCRIPTS = ("elements", "data", "plots", "runs", "curves", "claims", "words", "sound", "clips", "lassos", "main")
+_SCRIPTS = (
+    "elements",
+    "data",
+    "plots",
+    "runs",
+    "curves",
+    "claims",
+    "words",
+    "sound",
+    "clips",
+    "lassos",
+    "main",
+)
 _STUDY_NAMES = {"gestures": "GestNet", "speech": "WaveGAN"}
 _DETAILS = "<!-- details -->"  # marks the place of what fills the remaining room
 
@@ -61,9 +73,14 @@ def _frame(entries: Sequence[Entry], drawings: list[list[plates.Drawing]]) -> st
         "palette": PALETTE,
         "band": BAND,
         "entries": [
-            {"title": entry.title, "unit": entry.unit, "source": entry.source_note,
-             "study": _STUDY_NAMES.get(entry.condition.study, entry.condition.study),
-             "curves": curves, "claims": packed_claims(entry),}
+            {
+                "title": entry.title,
+                "unit": entry.unit,
+                "source": entry.source_note,
+                "study": _STUDY_NAMES.get(entry.condition.study, entry.condition.study),
+                "curves": curves,
+                "claims": packed_claims(entry),
+            }
             for entry, curves in zip(entries, packed_curves(entries), strict=True)
         ],
         "studies": [
@@ -72,7 +89,10 @@ def _frame(entries: Sequence[Entry], drawings: list[list[plates.Drawing]]) -> st
         ],
     }
     templates = jinja2.Environment(
-        loader=jinja2.PackageLoader("phonoprobe.report"), autoescape=True, trim_blocks=True, lstrip_blocks=True
+        loader=jinja2.PackageLoader("phonoprobe.report"),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
     )
     templates.filters["base64"] = packing.encoded
     sources = files("phonoprobe.report") / "templates"
@@ -91,7 +111,7 @@ def _frame(entries: Sequence[Entry], drawings: list[list[plates.Drawing]]) -> st
         data=packing.as_script(data),
         font=Path(matplotlib.get_data_path(), "fonts", "ttf", "DejaVuSans.ttf").read_bytes(),
         style=(sources / "report.css").read_text(encoding="utf-8"),
-        plotly=plotly.read_text(encoding="utf-8"),
+        plotly=Path(str(plotly)).read_text(encoding="utf-8"),
         scripts=[(sources / f"{name}.js").read_text(encoding="utf-8") for name in _SCRIPTS],
     )
 

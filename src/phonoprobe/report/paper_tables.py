@@ -38,7 +38,9 @@ def as_latex(table: pd.DataFrame) -> bytes:
     """A booktabs tabular, without empty columns, and with numbers to three digits."""
     texts = {str(name): [_text(cell) for cell in column] for name, column in table.items()}
     columns = {name: cells for name, cells in texts.items() if any(cells)}
-    rows = [" & ".join(map(_typeset, row)) + r" \\" for row in (columns, *zip(*columns.values(), strict=True))]
+    rows = [
+        " & ".join(map(_typeset, row)) + r" \\" for row in (columns, *zip(*columns.values(), strict=True))
+    ]
     lines = [
         rf"\begin{{tabular}}{{{''.join(map(_alignment, columns.values()))}}}",
         *(r"\toprule", rows[0], r"\midrule", *rows[1:], r"\bottomrule", r"\end{tabular}"),

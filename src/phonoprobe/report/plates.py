@@ -41,7 +41,7 @@ def study_plates(entry: Entry) -> Iterator[Plate]:
     elif entry.condition.study == "speech":
         from phonoprobe.report import speech
 
-        yield from speech.plates(entry.tables)
+        yield from speech.plates(entry.tables, entry.condition.folder)
 
 
 def draw(plates: Iterable[Plate], formats: Sequence[str]) -> list[Drawing]:

@@ -17,7 +17,9 @@ def _rows(entry: Entry) -> pd.DataFrame:
     tables = {name: table.drop(columns="condition") for name, table in entry.tables.items()}
     rows = tables["seeds"].set_index("seed")[["outcome"]]
     results = [
-        tables[name].set_index("seed").add_prefix(prefix) for name, prefix in _BY_SEED.items() if name in tables
+        tables[name].set_index("seed").add_prefix(prefix)
+        for name, prefix in _BY_SEED.items()
+        if name in tables
     ]
     if "claims_by_seed" in tables:
         claims = tables["claims_by_seed"]
@@ -29,4 +31,6 @@ def _rows(entry: Entry) -> pd.DataFrame:
     for result in results:
         rows = rows.join(result.drop(columns=rows.columns, errors="ignore"))
     leading = {"condition": entry.title, "seed": rows.index, **entry.settings}
-    return pd.concat([pd.DataFrame(leading, rows.index), rows], axis=1).assign(run=entry.condition.folder.name)
+    return pd.concat([pd.DataFrame(leading, rows.index), rows], axis=1).assign(
+        run=entry.condition.folder.name
+    )

@@ -12,7 +12,7 @@ from phonoprobe.runs.sweep import Condition, Sweep
 
 
 def confined(path: Path, folder: Path) -> Path:
-    if not path.resolve().is_relative_to(folder.parent.resolve() / folder.name):
+    if not _is_inside(path, folder):
         raise UserError(f"{path} leads out of {folder}, so the report does not read it")
     return path
 
@@ -35,10 +35,14 @@ def probe_table_path(condition: Condition, run: Run, name: str) -> Path | None:
 
 
 def with_stored_audio(table: pd.DataFrame, condition: Condition) -> pd.DataFrame:
-    """The rows whose `file` is there: a root is often copied without its audio."""
-    folders = {seed: run.path for seed, run in condition.runs.items()}
+    """The rows whose `file` is in its run's folder. A root is often copied without its audio."""
+    folders = {seed: run.path for seed, run in condition.runs.items() if run.exists}
     present = [
-        seed in folders and confined(folders[seed] / str(file), folders[seed]).is_file()
+        seed in folders and _is_inside(path := folders[seed] / str(file), folders[seed]) and path.is_file()
         for seed, file in zip(table["seed"], table["file"], strict=True)
     ]
     return table[present]
+
+
+def _is_inside(path: Path, folder: Path) -> bool:
+    return path.resolve().is_relative_to(folder.resolve())

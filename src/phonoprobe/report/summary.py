@@ -42,7 +42,12 @@ def replication_rows(tables: Tables) -> Rows:
 
 def measure_rows(tables: Tables) -> Rows:
     return [
-        {"measure": row["measure"], "estimate": number(row["estimate"]), **_precision(row), "note": _note(row)}
+        {
+            "measure": row["measure"],
+            "estimate": number(row["estimate"]),
+            **_precision(row),
+            "note": _note(row),
+        }
         for _, row in tables.get("measures", pd.DataFrame()).iterrows()
     ]
 

@@ -10,7 +10,10 @@ from phonoprobe.report import packing, stored
 from phonoprobe.report.entries import Entry
 
 # Each table's column of values, and the columns that name a row of its plots.
-_TABLES = {"trajectories": ("predicted", ["articulator"]), "attention": ("attention", ["position", "segment"])}
+_TABLES = {
+    "trajectories": ("predicted", ["articulator"]),
+    "attention": ("attention", ["position", "segment"]),
+}
 _BYTES_PER_VALUE = 8 / 3  # two, in base64
 
 
@@ -18,7 +21,11 @@ def packed_words(entry: Entry, room: int) -> packing.Json | None:
     """The first seeds that fit into `room` bytes. Their tables differ only in one column of values."""
     runs = entry.condition.runs
     paths = {
-        seed: {name: path for name in _TABLES if (path := stored.probe_table_path(entry.condition, runs[seed], name))}
+        seed: {
+            name: path
+            for name in _TABLES
+            if (path := stored.probe_table_path(entry.condition, runs[seed], name))
+        }
         for seed in entry.finished_seeds
     }
     names = max(paths.values(), key=len, default={})
@@ -30,9 +37,11 @@ def packed_words(entry: Entry, room: int) -> packing.Json | None:
     packed: packing.Json = {
         "words": pd.concat(layout["word"] for layout in layouts.values()).unique().tolist(),
         "described": described and packing.records(stored.read_table(described).drop(columns="seed")),
-        "example": _example(entry),
+        "examples": _examples(entry),
     }
-    packed |= {name: _packed_layout(layout, _TABLES[name][1], packed["words"]) for name, layout in layouts.items()}
+    packed |= {
+        name: _packed_layout(layout, _TABLES[name][1], packed["words"]) for name, layout in layouts.items()
+    }
     room -= len(packing.as_script(packed))
     seeds = seeds[: max(0, int(room / _BYTES_PER_VALUE / sum(map(len, layouts.values()))))]
     if not seeds:
@@ -62,7 +71,6 @@ def _values(path: Path, column: str, length: int) -> np.ndarray:
         raise UserError(f"{path} is damaged") from None
 
 
-def _example(entry: Entry) -> str | None:
-    """The last of the analysis' examples, in which harmony applies."""
+def _examples(entry: Entry) -> list[str]:
     examples = entry.tables.get("example_trajectories", entry.tables.get("example_attention"))
-    return None if examples is None else examples["word"].iloc[-1]
+    return [] if examples is None else examples["word"].unique().tolist()

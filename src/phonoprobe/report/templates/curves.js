@@ -33,7 +33,7 @@ function curvesPanel(study, suffix) {
       height: 380,
       showlegend: entries.length > 1,
       xaxis: axis(capitalised(entries[0].unit), { type: "linear", exponentformat: "none" }),
-      yaxis: axis(name, logarithmic.value ? { type: "log", minorloglabels: "complete" } : { type: "linear" }),
+      yaxis: axis(name, logarithmic.value ? { type: "log", minorloglabels: "complete", tickformat: "~g" } : { type: "linear" }),
     });
   }
 

@@ -51,15 +51,19 @@ function wordsPanel() {
   const word = menu("Word", draw, { attributes: { class: "ipa" } });
   const about = element("span", { class: "ipa" }), limit = note(), areas = element("div", { class: "several" });
 
+  const described = (words, name) => (words.described ? where(records(words.described), { word: name })[0] : undefined);
+  // The first word shown is one that harmony changes.
+  const example = (words) => words.examples?.find((name) => described(words, name)?.surface !== name);
+
   function description(words, name) {
-    const [row] = words.described ? where(records(words.described), { word: name }) : [];
+    const row = described(words, name);
     return row ? `/${name}/ → [${row.surface}], ${row.trigger ? "with" : "without"} a trigger` : `/${name}/`;
   }
 
   function draw() {
     const { words } = condition.offer(entries), { seeds, trajectories, attention } = words;
     limit.textContent = shortfall(seeds.length, words.of, "seeds");
-    const name = word.offer(words.words ?? [], words.example), number = words.words?.indexOf(name);
+    const name = word.offer(words.words ?? [], example(words)), number = words.words?.indexOf(name);
     const chosen = seed.offer(seeds.length > 1 ? [ALL_SEEDS, ...seeds] : seeds);
     about.textContent = name === undefined ? "" : description(words, name);
     const label = chosen === ALL_SEEDS ? `mean of ${seeds.length} seeds` : `seed ${chosen}`;
