@@ -106,9 +106,7 @@ def test_tables_outside_a_run_are_not_read(copied, report, capsys):
 
 
 def test_a_report_needs_no_torch(gestnet_root, tmp_path):
-    code = (
-        "import sys; from phonoprobe.app.cli import main; print(main(), 'torch' in sys.modules)"
-    )
+    code = "import sys; from phonoprobe.app.cli import main; print(main(), 'torch' in sys.modules)"
     seed = min(gestnet_root.glob("runs/*/seed-00"))
     printed = subprocess.check_output([sys.executable, "-c", code, "report", seed], cwd=tmp_path, text=True)
     assert printed.endswith("0 False\n")
@@ -120,18 +118,7 @@ def test_the_terminal_shows_measures_with_or_without_claims(root):
     (entry,) = find_entries([root], root)
     assert "analysable" in summary.as_text(entry.tables)
     del entry.tables["replication"]
-    assert summary.as_text(entry.tables).split() == [
-        "measure",
-        "estimate",
-        "95%",
-        "interval",
-        "n",
-        "note",
-        "own_rate",
-        "0.25",
-        "0.2",
-        "to",
-        "0.3",
-        "9",
-        "ɛ̃ʃ",
+    assert summary.as_text(entry.tables).splitlines() == [
+        "measure   estimate  95% interval  n  note",
+        "own_rate  0.25      0.2 to 0.3    9  ɛ̃ʃ",
     ]
