@@ -1,4 +1,5 @@
 accelerator: auto # or cpu, gpu
+devices: 1 # of one machine, which share each of a GAN's batches
 precision: 32-true # or bf16-mixed, for WaveGAN
 backend: auto # GestNet: eager, compiled. WaveGAN: direct, spectral, unfolded
 workers: 1 # processes that share a stack of seeds; null is one per core, up to 8

@@ -28,7 +28,11 @@ def is_done(plan: Plan, run: Run) -> bool:
 
 def do(request: dict[str, Any], group: str) -> None:
     work = partial(train_seeds, group=group, hashes=[request["folder"], *request["results"]])
-    workers.share_out(work, Settings.model_validate(request["settings"]))
+    threads = torch.get_num_threads()
+    try:
+        workers.share_out(work, Settings.model_validate(request["settings"]))
+    finally:
+        torch.set_num_threads(threads)  # for this process's next job
 
 
 def train_seeds(
@@ -37,8 +41,9 @@ def train_seeds(
     plan = Plan(settings)
     check_unchanged([plan.folder.name, *plan.probes], hashes)
     plan.check_device()
-    if settings.trainer.threads:
-        torch.set_num_threads(settings.trainer.threads)
+    torch.set_num_threads(
+        settings.trainer.threads or max(torch.get_num_threads() // settings.trainer.devices, 1)
+    )
     tracking = Tracking(**settings.logger.model_dump(), group=group)
     size = plan.recipe_class.max_stack
     for start in range(0, len(seeds), size):
@@ -67,5 +72,7 @@ def _train_stack(plan: Plan, runs: dict[int, Run], tracking: Tracking, label: st
             held.callback(mirror.close)
         # A lone run is mirrored as it trains. A stack is done in seconds, and is mirrored afterwards.
         on_saved = mirrors[0].update if len(mirrors) == 1 else lambda: None
-        accelerator = plan.settings.trainer.accelerator
-        Training(plan.make_recipe, plan.schedule, accelerator, label, on_saved).complete(runs)
+        trainer = plan.settings.trainer
+        Training(
+            plan.make_recipe, plan.schedule, trainer.accelerator, label, on_saved, trainer.devices
+        ).complete(runs)

@@ -80,9 +80,7 @@ class OnThisMachine(Launcher):
     def _sharing_cores(self, requests: list[Request]) -> Iterator[int]:
         """Yield how many jobs may run at once."""
         cores = loky.cpu_count()
-        fitting = min(
-            1 if request.on_gpu else max(cores // (request.threads or 1), 1) for request in requests
-        )
+        fitting = min(1 if request.on_gpu else max(cores // request.cores, 1) for request in requests)
         at_once = min(self._asked() or fitting, len(requests))
         with _threads(max(cores // at_once, 1)):
             yield at_once

@@ -90,6 +90,11 @@ class Plan:
         with blamed_on("optimizer"):
             self.ingredients.optimizer([torch.zeros(1, 1, requires_grad=True)])
         self.make_recipe([0])
+        devices = self.settings.trainer.devices
+        if devices > 1 and self.recipe_class.max_stack > 1:
+            raise UserError("trainer.devices: this model shares out its seeds instead; set trainer.workers")
+        if self.settings.data.arguments.get("batch_size", 0) % devices:
+            raise UserError(f"data.batch_size should be a multiple of trainer.devices={devices}")
 
     def has_trained(self, run: Run) -> bool:
         length = self.schedule.length
@@ -110,6 +115,9 @@ class Plan:
         needs = {"cuda": [cuda], "mps": [mps], "gpu": [cuda, mps]}.get(wanted)
         if needs and not any(available() for available in needs):
             raise UserError(f"trainer.accelerator={wanted}, but torch finds no such device")
+        found, devices = CUDAAccelerator.auto_device_count() or 1, self.settings.trainer.devices
+        if self.on_gpu and found < devices:
+            raise UserError(f"trainer.devices={devices}, but torch finds {found}")
 
     def condition(self, label: str) -> Condition:
         results = dict(zip(self.settings.probe, self.probes, strict=True))

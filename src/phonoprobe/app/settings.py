@@ -44,6 +44,7 @@ class Optimizer(Component):
 
 class Trainer(Strict):
     accelerator: Literal["auto", "cpu", "gpu", "cuda", "mps"]
+    devices: Annotated[StrictInt, Field(ge=1, le=64)] = 1  # older runs stored none
     precision: Literal["32-true", "bf16-mixed"]
     backend: str
     workers: Count | None

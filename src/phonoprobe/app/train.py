@@ -47,5 +47,6 @@ def prepared(variants: list[tuple[Variant, Settings]], launcher: Launcher) -> It
                     "results": list(plan.probes),
                 }
                 label = describe(condition.label, stack)
-                work.requests.append(Request(label, variant.overrides, content, trainer.threads, plan.on_gpu))
+                cores = (trainer.threads or 1) * trainer.devices
+                work.requests.append(Request(label, variant.overrides, content, cores, plan.on_gpu))
         yield work

@@ -14,7 +14,7 @@ class Request:
     label: str
     overrides: list[str]
     content: dict[str, Any]
-    threads: int | None = None  # that the user asked for, in all of the job's processes
+    cores: int = 1  # that it needs at least
     on_gpu: bool = False
 
 

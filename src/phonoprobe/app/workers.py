@@ -3,9 +3,6 @@
 import importlib
 import math
 import os
-import signal
-import threading
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -14,6 +11,7 @@ import loky
 from phonoprobe.app.process import prepare_process
 from phonoprobe.app.settings import Settings
 from phonoprobe.errors import UserError
+from phonoprobe.runs.stopping import follow_parent
 
 _SHARE = 5  # fewer seeds than a compiled block take as long as a whole one
 _MOST_BY_DEFAULT = 8  # each holds its own copy of torch
@@ -58,12 +56,6 @@ def share_out(work: Callable[[Settings, list[int], bool], None], settings: Setti
 
 
 def _start_helper(parent: int) -> None:
-    def die_with_parent() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.05)
-        os._exit(1)
-
-    threading.Thread(target=die_with_parent, daemon=True).start()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
+    follow_parent(parent)
     prepare_process()
     importlib.import_module("phonoprobe.app.job")

@@ -1,8 +1,13 @@
 """Being told to stop: by `kill`, by a cluster's time limit, or by preemption."""
 
+import os
 import signal
 import threading
+import time
 from typing import Any, Self
+
+# submitit requeues on SIGUSR2, which Windows lacks.
+_STOP_SIGNALS = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGUSR2")]
 
 
 class Stopped(BaseException):
@@ -25,9 +30,7 @@ class StopRequest:
 
     def __enter__(self) -> Self:
         if threading.current_thread() is threading.main_thread():
-            # submitit requeues on SIGUSR2.
-            numbers = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGUSR2")]
-            self._handlers = {number: signal.getsignal(number) for number in numbers}
+            self._handlers = {number: signal.getsignal(number) for number in _STOP_SIGNALS}
         self.listen()
         return self
 
@@ -43,3 +46,20 @@ class StopRequest:
                 handler(number, None)
         if self.heard:
             raise Stopped
+
+
+def ignore_stop_signals() -> None:
+    for number in (signal.SIGINT, *_STOP_SIGNALS):
+        signal.signal(number, signal.SIG_IGN)
+
+
+def follow_parent(parent: int) -> None:
+    """In a helper process: leave Ctrl-C and other signals to the parent, and die with it."""
+
+    def die_with_parent() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.05)
+        os._exit(1)
+
+    threading.Thread(target=die_with_parent, daemon=True).start()
+    ignore_stop_signals()

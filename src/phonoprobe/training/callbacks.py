@@ -1,4 +1,4 @@
-"""What happens around each step: restoring, recording, and the progress bar."""
+"""What happens around each step: recording, and the progress bar."""
 
 import logging
 import math
@@ -46,7 +46,6 @@ class Recorder(pl.Callback):
         self,
         recipe: Recipe,
         runs: list[Run],
-        states: list[State],
         steps: range,
         schedule: Schedule,
         replaying: bool,
@@ -56,7 +55,6 @@ class Recorder(pl.Callback):
         self._recipe = recipe
         self._runs = dict(enumerate(runs))  # by place in the stack; a seed that diverges drops out
         self._unsaved: dict[int, list[Metrics]] = {place: [] for place in self._runs}
-        self._states = states
         self._steps = steps
         self._schedule = schedule
         self._replaying = replaying
@@ -66,9 +64,6 @@ class Recorder(pl.Callback):
 
     def on_train_start(self, *_: Any) -> None:
         self._stop.listen()  # now, to replace the handler that Lightning has just set
-        if self._states:
-            self._recipe.restore(self._states)
-            self._states.clear()
         if not self._replaying:
             for run in self._runs.values():
                 run.update(status="training", step=self._steps.start - 1)

@@ -2,16 +2,13 @@
 
 import itertools
 import logging
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
-
-import pytorch_lightning as pl
-from pytorch_lightning.plugins.environments import LightningEnvironment
 
 from phonoprobe.models.snapshot import load_tensors
 from phonoprobe.runs.run import Run
 from phonoprobe.runs.stopping import StopRequest
+from phonoprobe.training import devices
 from phonoprobe.training.callbacks import Progress, Recorder, Schedule, keep_snapshot
 from phonoprobe.training.recipe import Recipe, State
 
@@ -25,6 +22,7 @@ class Training:
     accelerator: str = "cpu"
     progress_label: str | None = None  # None hides the bar
     on_saved: Callable[[], None] = lambda: None
+    devices: int = 1
 
     def complete(self, runs: dict[int, Run]) -> None:
         """Give each seed's run a snapshot at the scheduled length. The caller holds the runs' locks."""
@@ -66,29 +64,11 @@ class Training:
                 self._fit(stack, resumed, range(start + 1, stop + 1), replaying=False)
 
     def _fit(self, runs: dict[int, Run], states: list[State], steps: range, replaying: bool) -> None:
-        recipe = self.make_recipe(list(runs))
-        data = recipe.ingredients.data
-        data.select(list(runs), steps)
-        stop = StopRequest()
-        recorder = Recorder(
-            recipe, list(runs.values()), states, steps, self.schedule, replaying, self.on_saved, stop
-        )
+        recipe, stop = self.make_recipe(list(runs)), StopRequest()
+        recorder = Recorder(recipe, list(runs.values()), steps, self.schedule, replaying, self.on_saved, stop)
         watchers = recipe.watchers(list(runs.values()), steps, self.schedule.snapshots)
         progress = [Progress(self.progress_label, recipe.unit, steps)] if self.progress_label else []
-        logging.getLogger("pytorch_lightning").setLevel(logging.WARNING)
-        with stop, warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "GPU available but not used|.*srun. command is available")
-            warnings.filterwarnings("ignore", ".*LeafSpec")  # Lightning's own use of torch
-            trainer = pl.Trainer(
-                accelerator=self.accelerator,
-                devices=1,
-                max_epochs=1,
-                callbacks=[*watchers, recorder, *progress],
-                benchmark=True,  # lets cuDNN pick its fastest convolution
-                plugins=[LightningEnvironment()],  # requeueing on Slurm is the launcher's job
-                logger=False,
-                enable_checkpointing=False,
-                enable_progress_bar=False,
-                enable_model_summary=False,
+        with stop:
+            devices.fit(
+                recipe, states, steps, self.accelerator, self.devices, [*watchers, recorder, *progress]
             )
-            trainer.fit(recipe, datamodule=data)
