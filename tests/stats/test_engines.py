@@ -28,6 +28,7 @@ def test_lme4_gives_the_same_fits():
         table = pd.read_csv(REFERENCE / file)
         ours, theirs = model(formula, table), model(formula, table, engine="pymer4")
         pd.testing.assert_frame_equal(theirs.coefficients, ours.coefficients, rtol=0.01, atol=0.005)
+        pd.testing.assert_frame_equal(theirs.predict(table), ours.predict(table), rtol=0.01, atol=0.005)
         assert theirs.details == pytest.approx(ours.details, abs=0.01)
         assert (theirs.n, theirs.singular, theirs.converged) == (ours.n, ours.singular, ours.converged)
         assert theirs.covariances.keys() == ours.covariances.keys()

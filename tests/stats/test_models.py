@@ -34,6 +34,16 @@ def test_glm_and_glmer_equal_r(formula):
         assert fit.details["aic"] == pytest.approx(expected["aic"].iloc[0], abs=0.01)
 
 
+@pytest.mark.parametrize(("model", "random"), [(glm, ""), (glmer, " + (1 | listener)")])
+def test_a_prediction_is_the_intercept_of_a_model_centred_there(model, random):
+    fit = model("y ~ z * C(prefix, sum)" + random, RESPONSES)
+    (predicted,) = fit.predict(pd.DataFrame({"z": [4], "prefix": ["V"]})).to_dict("records")
+    centred = model("y ~ I(z - 4) * prefix" + random, RESPONSES).coefficients.iloc[0]
+    assert predicted == pytest.approx(centred[list(predicted)].to_dict(), rel=1e-3)
+    with pytest.raises(UserError, match="VV"):
+        fit.predict(pd.DataFrame({"z": [4], "prefix": ["VV"]}))
+
+
 def test_table_a10_follows_from_the_papers_counts():
     counts = {
         ("VN", "front"): (53, 21),

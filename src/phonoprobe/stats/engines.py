@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from phonoprobe.errors import UserError
-from phonoprobe.stats.fit import Fit, wald_table
+from phonoprobe.stats.fit import Regression, regression
 from phonoprobe.stats.formula import Array, Design
 
 ENGINES = ("builtin", "pymer4")
@@ -35,7 +35,7 @@ _SUMMARY = """function(fit) {
   table <- coef(summary(fit))
   problems <- fit@optinfo$conv
   c(list(
-    estimate = table[, "Estimate"], std_error = table[, "Std. Error"], df = table[, colnames(table) == "df"],
+    estimate = table[, "Estimate"], covariance = as.matrix(vcov(fit)), df = table[, colnames(table) == "df"],
     aic = AIC(fit), reml_criterion = -2 * logLik(fit), residual_sd = sigma(fit),
     singular = lme4::isSingular(fit), converged = problems$opt == 0 && !any(problems$lme4$code < 0)
   ), setNames(lme4::VarCorr(fit), sapply(lme4::VarCorr(fit), function(block) colnames(block)[1])))
@@ -65,7 +65,7 @@ def _missing_part() -> str:
     return ", ".join(f"R's {package}" for package in _R_PACKAGES if package not in listed)
 
 
-def fit_in_lme4(design: Design, binomial: bool) -> Fit:
+def fit_in_lme4(design: Design, binomial: bool) -> Regression:
     """R gets the design's columns under plain names, so none of the user's text runs there."""
     data = {"y": design.successes() if binomial else design.response}
 
@@ -85,15 +85,16 @@ def fit_in_lme4(design: Design, binomial: bool) -> Fit:
         blocks[term.group].append(
             pd.DataFrame(found[f"z{number}_0"], term.columns.columns, term.columns.columns)
         )
-    return Fit(
-        wald_table(
-            design.fixed.columns, found["estimate"], found["std_error"], None if binomial else found["df"]
-        ),
-        len(design.response),
-        found["converged"].item() == 1,
-        found["singular"].item() == 1,
-        {group: pd.concat(each).fillna(0) for group, each in blocks.items()},
-        {name: found[name].item() for name in (["aic"] if binomial else ["residual_sd", "reml_criterion"])},
+    details = ["aic"] if binomial else ["residual_sd", "reml_criterion"]
+    return regression(
+        design,
+        found["estimate"],
+        found["covariance"],
+        None if binomial else found["df"],
+        converged=found["converged"].item() == 1,
+        singular=found["singular"].item() == 1,
+        covariances={group: pd.concat(each).fillna(0) for group, each in blocks.items()},
+        details={name: found[name].item() for name in details},
     )
 
 

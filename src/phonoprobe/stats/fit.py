@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import optimize, stats
 
-from phonoprobe.stats.formula import Array
+from phonoprobe.stats.formula import Array, Design
 
 Objective = Callable[[Array], tuple[float, Array]]  # a deviance, with its gradient
 _STEP = 1e-4
@@ -23,6 +24,40 @@ class Fit:
     singular: bool = False
     covariances: dict[str, pd.DataFrame] = field(default_factory=dict)  # of each grouping factor's effects
     details: dict[str, float | str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Predictor:
+    """A model without its random terms: how rows are coded, and what is known of the coefficients."""
+
+    coding: Callable[[pd.DataFrame], Array]
+    estimate: Array
+    covariance: Array
+
+    @property
+    def std_error(self) -> Array:
+        return np.sqrt(self.covariance.diagonal())
+
+
+@dataclass(frozen=True, kw_only=True)
+class Regression(Fit):
+    predictor: Predictor = field(repr=False)
+
+    def predict(self, table: pd.DataFrame) -> pd.DataFrame:
+        """On the scale of the link and without random terms, with a pointwise 95% normal interval."""
+        matrix = self.predictor.coding(table)
+        errors = np.sqrt((matrix @ self.predictor.covariance * matrix).sum(axis=1))
+        predicted = wald_table(table.index, matrix @ self.predictor.estimate, errors)
+        return predicted[["estimate", "std_error", "low", "high"]].set_axis(table.index)
+
+
+def regression(
+    design: Design, estimate: Array, covariance: Array, df: Array | float | None = None, **rest: Any
+) -> Regression:
+    """`rest` are a Fit's other fields."""
+    predictor = Predictor(design.parametric, estimate, covariance)
+    table = wald_table(design.fixed.columns, estimate, predictor.std_error, df)
+    return Regression(table, len(design.response), predictor=predictor, **rest)
 
 
 def wald_table(

@@ -2,7 +2,8 @@
 
 import itertools
 import warnings
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 from scipy import sparse, stats
 
 from phonoprobe.errors import UserError
-from phonoprobe.stats.fit import Fit, wald_table
+from phonoprobe.stats.fit import Predictor, Regression, wald_table
 from phonoprobe.stats.formula import Array, Design, build_design, has_full_rank
 from phonoprobe.stats.glm import fit_logistic
 from phonoprobe.stats.smooths import FREE, Smooth, build_smooths
@@ -20,19 +21,9 @@ _CURVE_POINTS = 101
 
 
 @dataclass(frozen=True, kw_only=True)
-class AdditiveFit(Fit):
-    design: Design
-    smooths: list[Smooth]  # those of the population, whose coefficients follow the parametric ones
-    estimate: Array
-    covariance: Array
-
-    def predict(self, table: pd.DataFrame) -> pd.DataFrame:
-        """On the scale of the link and without random terms, with a pointwise 95% interval."""
-        curves = [smooth.evaluate(table) for smooth in self.smooths if smooth.evaluate]
-        matrix = np.hstack([self.design.parametric(table), *curves])
-        errors = np.sqrt((matrix @ self.covariance * matrix).sum(axis=1))
-        predicted = wald_table(table.index, matrix @ self.estimate, errors)
-        return predicted[["estimate", "std_error", "low", "high"]].set_axis(table.index)
+class AdditiveFit(Regression):
+    design: Design = field(repr=False)
+    smooths: list[Smooth] = field(repr=False)  # those of the population
 
     def curves(self) -> pd.DataFrame:
         """Predictions along each smooth, in each category of its `by`; other predictors are held typical."""
@@ -88,6 +79,10 @@ def gamm(formula: str, table: pd.DataFrame, family: str | None = None) -> Additi
             row |= _test_of_zero(smooth, estimate[place], block, test_df[place].sum(), residual_df)
         rows.append(row)
     parametric = wald_table(design.fixed.columns, estimate[: ends[0]], errors[: ends[0]], residual_df)
+    codings: list[Callable[[pd.DataFrame], Array]] = [
+        design.parametric,
+        *(smooth.evaluate for smooth in smooths if smooth.evaluate),
+    ]
     return AdditiveFit(
         pd.concat([parametric, pd.DataFrame(rows)], ignore_index=True),
         n,
@@ -95,8 +90,9 @@ def gamm(formula: str, table: pd.DataFrame, family: str | None = None) -> Additi
         details={"edf": edf.sum()} | ({} if binomial else {"residual_sd": np.sqrt(scale)}),
         design=design,
         smooths=population,
-        estimate=estimate[:size],
-        covariance=covariance,
+        predictor=Predictor(
+            lambda rows: np.hstack([code(rows) for code in codings]), estimate[:size], covariance
+        ),
     )
 
 

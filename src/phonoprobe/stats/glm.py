@@ -5,30 +5,28 @@ import pandas as pd
 from scipy import optimize, special
 
 from phonoprobe.errors import UserError
-from phonoprobe.stats.fit import Fit, wald_table
+from phonoprobe.stats.fit import Regression, regression
 from phonoprobe.stats.formula import Array, build_design
 
 _ITERATIONS = 50
 
 
-def glm(formula: str, table: pd.DataFrame, family: str | None = None) -> Fit:
+def glm(formula: str, table: pd.DataFrame, family: str | None = None) -> Regression:
     design = build_design(formula, table, random=False).full_rank()
     fixed, n = design.fixed.to_numpy(), len(design.response)
     if design.family(family) == "binomial":
         estimate, converged = fit_logistic(fixed, design.successes())
         chance = special.expit(fixed @ estimate)
-        errors = np.sqrt(np.linalg.inv(fixed.T * (chance * (1 - chance)) @ fixed).diagonal())
-        deviance = binomial_deviance(design.successes(), fixed @ estimate)
-        details: dict[str, float | str] = {"aic": deviance + 2 * len(estimate)}
-        return Fit(wald_table(design.fixed.columns, estimate, errors), n, converged, details=details)
+        covariance = np.linalg.inv(fixed.T * (chance * (1 - chance)) @ fixed)
+        aic = binomial_deviance(design.successes(), fixed @ estimate) + 2 * len(estimate)
+        return regression(design, estimate, covariance, converged=converged, details={"aic": aic})
     df = n - fixed.shape[1]
     if df < 1:
         raise UserError("there are no more rows than coefficients")
     inverse = np.linalg.pinv(fixed)
     estimate = inverse @ design.response
     sigma = np.linalg.norm(design.response - fixed @ estimate) / np.sqrt(df)
-    errors = sigma * np.linalg.norm(inverse, axis=1)
-    return Fit(wald_table(design.fixed.columns, estimate, errors, df), n, details={"residual_sd": sigma})
+    return regression(design, estimate, sigma**2 * inverse @ inverse.T, df, details={"residual_sd": sigma})
 
 
 def binomial_deviance(successes: Array, logits: Array) -> float:

@@ -6,7 +6,7 @@ from scipy import special
 
 from phonoprobe.stats.effects import Columns, RandomEffects
 from phonoprobe.stats.engines import check_engine, fit_in_lme4
-from phonoprobe.stats.fit import Fit, derivative, minimum, uncertainty, wald_table
+from phonoprobe.stats.fit import Regression, derivative, minimum, regression, uncertainty
 from phonoprobe.stats.formula import Array, build_design
 from phonoprobe.stats.glm import binomial_deviance, fit_logistic
 from phonoprobe.stats.penalised import PenalisedSystem, Solution
@@ -65,7 +65,7 @@ class _Laplace:
         return np.sum([factor.times(each @ root.T) for factor, root, each in parts], axis=0)
 
 
-def glmer(formula: str, table: pd.DataFrame, engine: str = "builtin") -> Fit:
+def glmer(formula: str, table: pd.DataFrame, engine: str = "builtin") -> Regression:
     check_engine(engine)
     design = build_design(formula, table, random=True).full_rank()
     successes, n = design.successes(), len(design.response)
@@ -89,12 +89,12 @@ def glmer(formula: str, table: pd.DataFrame, engine: str = "builtin") -> Fit:
     best = minimum(deviance, start, np.append(effects.rough_variances + 5 / n, np.full(len(plain), 10 / n)))
     value, slope = deviance(best)
     covariance, converged = uncertainty(slope, derivative(lambda point: deviance(point)[1], best))
-    errors = np.sqrt((back @ covariance[n_theta:, n_theta:] @ back.T).diagonal())
-    return Fit(
-        wald_table(design.fixed.columns, back @ best[n_theta:], errors),
-        n,
-        converged,
-        effects.is_singular(best[:n_theta]),
-        effects.covariances(best[:n_theta], 1),
-        {"aic": value + 2 * len(best)},
+    return regression(
+        design,
+        back @ best[n_theta:],
+        back @ covariance[n_theta:, n_theta:] @ back.T,
+        converged=converged,
+        singular=effects.is_singular(best[:n_theta]),
+        covariances=effects.covariances(best[:n_theta], 1),
+        details={"aic": value + 2 * len(best)},
     )

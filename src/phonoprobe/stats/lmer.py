@@ -6,7 +6,7 @@ import pandas as pd
 from phonoprobe.errors import UserError
 from phonoprobe.stats.effects import RandomEffects
 from phonoprobe.stats.engines import check_engine, fit_in_lme4
-from phonoprobe.stats.fit import Fit, derivative, minimum, uncertainty, wald_table
+from phonoprobe.stats.fit import Regression, derivative, minimum, regression, uncertainty
 from phonoprobe.stats.formula import Array, build_design
 from phonoprobe.stats.penalised import PenalisedSystem, Solution
 
@@ -36,7 +36,7 @@ class _Reml:
         self.gradient = np.append(by_theta, 2 * (df - rss / self.sigma**2))
 
 
-def lmer(formula: str, table: pd.DataFrame, engine: str = "builtin") -> Fit:
+def lmer(formula: str, table: pd.DataFrame, engine: str = "builtin") -> Regression:
     check_engine(engine)
     design = build_design(formula, table, random=True).full_rank()
     for term in design.random:
@@ -75,11 +75,16 @@ def lmer(formula: str, table: pd.DataFrame, engine: str = "builtin") -> Fit:
     covariance, converged = uncertainty(best.gradient, hessian)
     variances = (back @ best.covariance @ back.T).diagonal()
     df = 2 * variances**2 / np.einsum("it,ij,jt->t", slopes, covariance, slopes)
-    return Fit(
-        wald_table(design.fixed.columns, back @ (offset + best.estimate), np.sqrt(variances), df),
-        len(basis),
-        converged,
-        effects.is_singular(theta),
-        effects.covariances(theta, best.sigma),
-        {"residual_sd": best.sigma, "reml_criterion": best.value + 2 * np.linalg.slogdet(triangle)[1]},
+    return regression(
+        design,
+        back @ (offset + best.estimate),
+        back @ best.covariance @ back.T,
+        df,
+        converged=converged,
+        singular=effects.is_singular(theta),
+        covariances=effects.covariances(theta, best.sigma),
+        details={
+            "residual_sd": best.sigma,
+            "reml_criterion": best.value + 2 * np.linalg.slogdet(triangle)[1],
+        },
     )
