@@ -6,6 +6,7 @@ import soundfile
 from praatio import textgrid
 
 from phonoprobe.app.cli import main
+from phonoprobe.corpora.recordings import find_audio
 from phonoprobe.errors import UserError
 from phonoprobe.training.speech import Speech
 
@@ -117,3 +118,12 @@ def test_real_corpora(shared_data, capsys, arguments, items, problems):
     folder, *options = arguments.split()
     found, named = check(capsys, shared_data / folder, *options)
     assert (found, len(named)) == (items, problems)
+
+
+def test_stored_runs_inside_a_corpus_are_not_part_of_it(tmp_path):
+    samples = tmp_path / "multirun" / "seed-00" / "samples"
+    samples.mkdir(parents=True)
+    for path in (tmp_path / "word.wav", samples / "000000.wav", samples.parent / "run.json"):
+        path.touch()
+    assert list(find_audio(tmp_path)) == ["word.wav"]
+    assert list(find_audio(samples)) == ["000000.wav"]

@@ -81,9 +81,11 @@ def _files_under(path: Path) -> list[Path]:
         return [path]
     # Unlike Path.rglob, this follows linked folders and passes over hidden files.
     found = (path / name for name in glob.glob("**", root_dir=path, recursive=True))  # noqa: PTH207
-    in_order = sorted(
-        (file for file in found if not file.is_dir()), key=lambda file: normalise(file.as_posix())
-    )
+    files = [file for file in found if not file.is_dir()]
+    # With root= inside the corpus, a run would otherwise train on its own outputs.
+    runs = {file.parent for file in files if file.name == "run.json"} - {path}
+    outside = (file for file in files if not runs or runs.isdisjoint(file.parents))
+    in_order = sorted(outside, key=lambda file: normalise(file.as_posix()))
     once: dict[tuple[Path, str], Path] = {}
     for file in in_order:
         once.setdefault((file.parent.resolve(), file.name), file)
