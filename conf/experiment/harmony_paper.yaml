@@ -3,7 +3,7 @@
 defaults:
   - override /model: wavegan
   - override /data: harmony
-  - override /probe: none
+  - override /probe: speech
   - _self_
 
 name: harmony_paper

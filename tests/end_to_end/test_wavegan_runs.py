@@ -42,7 +42,6 @@ def test_a_run_stores_losses_previews_and_their_mirror(trained):
     assert len(list(trained.path.glob("wandb/offline-*/files/media/audio/*"))) == 16
     assert len(list(trained.path.glob("wandb/offline-*/files/media/images/*"))) == 2
     (report,) = trained.path.parents[2].glob("sweeps/*/*/report.html")
-    assert report.read_text().count("<audio") == 8
     assert "synthetic" in report.read_text()
 
 

@@ -1,8 +1,11 @@
 """What the seeds of one condition have stored."""
 
+import itertools
+
 import pandas as pd
 
 from phonoprobe.files.tables import read_stored_tables
+from phonoprobe.runs.probe_result import ProbeResult
 from phonoprobe.runs.run import Run
 from phonoprobe.runs.sweep import Condition
 
@@ -40,10 +43,8 @@ class Results:
         if run.diverged_by(step):
             return "diverged"
         trained = run.exists and run.record["step"] >= step and run.snapshot_path(step).exists()
-        probed = all(
-            run.probe_path(result, one).exists()
-            for one in self.condition.steps
-            if run.snapshot_path(one).exists()  # a run trained with other snapshots lacks some
-            for result in self.condition.probes.values()
+        missing = any(
+            ProbeResult(run, key, one).is_missing
+            for key, one in itertools.product(self.condition.probes.values(), self.condition.steps)
         )
-        return "finished" if trained and probed else "unfinished"
+        return "finished" if trained and not missing else "unfinished"

@@ -31,9 +31,13 @@ class Labels:
     annotator: dict[str, Any]  # its card
     rows: list[dict[str, Any]]  # the model's: file, audio, segments, confidence and Praat's columns
 
+    @staticmethod
+    def is_stored(path: Path) -> bool:
+        return _record_path(path).is_file()
+
     @classmethod
     def load(cls, path: Path) -> "Labels":
-        if not _record_path(path).is_file():
+        if not cls.is_stored(path):
             raise UserError(
                 f"{path} should be a table from `phonoprobe annotate`, with its {_record_path(path).name}"
             )

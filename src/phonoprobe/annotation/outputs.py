@@ -1,7 +1,7 @@
-"""Labelling a folder of audio with an annotator."""
+"""Labelling audio files with an annotator."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -10,23 +10,25 @@ import soundfile
 from phonoprobe.annotation.annotator import Annotator
 from phonoprobe.annotation.labels import audio_code
 from phonoprobe.annotation.voices import MAX_SECONDS
-from phonoprobe.corpora.audio import RECORDED
-from phonoprobe.corpora.recordings import Clip, find_audio, read_recordings
+from phonoprobe.corpora.audio import RECORDED, Audio
+from phonoprobe.corpora.recordings import Clip, Problem, read_recordings
 from phonoprobe.errors import UserError, listing
 
 _AT_ONCE = 512
 
 
-def annotation_rate(folder: Path, corpus: Path | None) -> int:
-    """16 kHz, or 8 kHz if any file has less: an annotator must not rely on frequencies that some audio lacks.
+def hearing_rate(lowest: int) -> int:
+    """16 kHz, or 8 kHz for less: an annotator must not rely on frequencies that some audio lacks."""
+    return 16_000 if lowest >= 16_000 else 8000
 
-    This also checks the files, before a voice is learned.
-    """
+
+def annotation_rate(paths: Mapping[str, Path], built_in: bool = False) -> int:
+    """The rate at which to hear these files. This also checks them, before a voice is learned."""
     rates, problems = [], []
-    for name, path in [*find_audio(folder).items(), *(find_audio(corpus).items() if corpus else ())]:
+    for name, path in paths.items():
         try:
             with path.open("rb") as file, soundfile.SoundFile(file) as audio:
-                if not corpus and audio.comment.endswith(RECORDED):  # as `generate` marks its files
+                if built_in and audio.comment.endswith(RECORDED):  # as `generate` marks its files
                     raise UserError(f"{name} imitates {RECORDED}, not the built-in voice: give --corpus")
                 rates.append(audio.samplerate)
                 if not 0 < audio.frames <= MAX_SECONDS * audio.samplerate:
@@ -35,20 +37,21 @@ def annotation_rate(folder: Path, corpus: Path | None) -> int:
             problems.append(f"{name} (not audio)")
     if problems:
         raise UserError(f"each file should be one word, of at most {MAX_SECONDS} s: {listing(problems)}")
-    return 16_000 if min(rates) >= 16_000 else 8000
+    return hearing_rate(min(rates))
 
 
-def annotate_folder(folder: Path, annotator: Annotator) -> list[dict[str, Any]]:
-    paths, clips, rows = find_audio(folder), _clips(folder, annotator.rate), []
-    while batch := list(itertools.islice(clips, _AT_ONCE)):
-        for clip, row in zip(batch, annotator.annotate([clip.audio for clip in batch]), strict=True):
-            rows.append({"file": clip.name, "audio": audio_code(paths[clip.name]), **row})
+def annotate_files(paths: Mapping[str, Path], annotator: Annotator) -> list[dict[str, Any]]:
+    pending, rows = iter(paths.items()), []
+    while batch := dict(itertools.islice(pending, _AT_ONCE)):
+        heard = annotator.annotate([_audio(path, annotator.rate) for path in batch.values()])
+        for (name, path), row in zip(batch.items(), heard, strict=True):
+            rows.append({"file": name, "audio": audio_code(path), **row})
     return rows
 
 
-def _clips(folder: Path, rate: int) -> Iterator[Clip]:
-    for found in read_recordings(folder, None, rate, MAX_SECONDS * rate):
-        if isinstance(found, Clip):
-            yield found
-        elif found.kind != "silent":  # silence is a result: it is unanalysable
-            raise UserError(f"cannot annotate {found}")
+def _audio(path: Path, rate: int) -> Audio:
+    found = list(read_recordings(path, None, rate, MAX_SECONDS * rate))
+    for problem in found:
+        if isinstance(problem, Problem) and problem.kind != "silent":  # silence is a result: unanalysable
+            raise UserError(f"cannot annotate {problem}")
+    return next(clip.audio for clip in found if isinstance(clip, Clip))

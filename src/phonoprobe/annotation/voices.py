@@ -13,7 +13,7 @@ from phonoprobe.annotation.aligning import align_words, shortest_seconds
 from phonoprobe.annotation.inventing import Inventor, initial_only_voiced_obstruents, synthesise
 from phonoprobe.annotation.words import SpokenWord
 from phonoprobe.corpora import espeak
-from phonoprobe.corpora.audio import SYNTHETIC
+from phonoprobe.corpora.audio import SYNTHETIC, Audio
 from phonoprobe.corpora.harmony import harmony_lexicon
 from phonoprobe.corpora.recordings import Clip, find_audio, read_recordings
 from phonoprobe.corpora.spoken_language import SpokenLanguage
@@ -41,6 +41,9 @@ class Voice(Protocol):
 
     def material(self) -> Material: ...
 
+    def recording(self, segments: list[str]) -> Audio | None:
+        """A word of the lexicon as the corpus has it."""
+
 
 class BuiltInVoice:
     description = SYNTHETIC
@@ -52,6 +55,10 @@ class BuiltInVoice:
         study = [segments.split() for segments in harmony_lexicon()["segments"]]
         self.lexicon = [segments for segments in study if language.parse(segments)]
         self.checksum = digest(espeak.VOICE, self.lexicon)
+
+    def recording(self, segments: list[str]) -> Audio | None:
+        words = synthesise(self._language, self.lexicon, espeak.VOICE, self._rate)
+        return next((word.audio for word in words if word.segments == segments), None)
 
     def material(self) -> Material:
         inventor = Inventor(self._language, self.lexicon, seed=0)
@@ -104,6 +111,9 @@ class RecordedVoice:
         self.checksum = digest(
             hashlib.sha256(np.concatenate(self._clips).data).hexdigest(), self._transcriptions, self.lexicon
         )
+
+    def recording(self, segments: list[str]) -> Audio | None:
+        return self._clips[self._transcriptions.index(segments)] if segments in self._transcriptions else None
 
     def material(self) -> Material:
         words = [

@@ -5,6 +5,7 @@ from typing import Any
 
 from phonoprobe.annotation.labels import Labels
 from phonoprobe.app.labels import save_and_summarise
+from phonoprobe.corpora.recordings import find_audio
 from phonoprobe.corpora.spoken_language import SpokenLanguage
 from phonoprobe.errors import UserError
 
@@ -16,10 +17,13 @@ def main(folder: Path, out: Path, corpus: Path | None, lexicon: Path | None, lan
     spoken = SpokenLanguage.read(language)
 
     from phonoprobe.annotation.annotator import Annotator
-    from phonoprobe.annotation.outputs import annotate_folder, annotation_rate
+    from phonoprobe.annotation.outputs import annotate_files, annotation_rate
     from phonoprobe.annotation.voices import BuiltInVoice, RecordedVoice, Voice
 
-    rate = annotation_rate(folder, corpus)
+    paths = find_audio(folder)
+    rate = annotation_rate(paths, built_in=not corpus)
+    if corpus:
+        rate = min(rate, annotation_rate(find_audio(corpus)))
     voice: Voice = (
         RecordedVoice(spoken, rate, corpus, lexicon) if corpus and lexicon else BuiltInVoice(spoken, rate)
     )
@@ -27,7 +31,7 @@ def main(folder: Path, out: Path, corpus: Path | None, lexicon: Path | None, lan
     annotator = Annotator(spoken, voice, rate)
     print(_introduction(annotator.card))
     save_and_summarise(
-        Labels(out, folder, spoken, voice.lexicon, annotator.card, annotate_folder(folder, annotator))
+        Labels(out, folder, spoken, voice.lexicon, annotator.card, annotate_files(paths, annotator))
     )
 
 

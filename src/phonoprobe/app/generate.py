@@ -32,7 +32,7 @@ def main(
 
     from phonoprobe.corpora.audio import write_wav
     from phonoprobe.models.base import SpeechModel
-    from phonoprobe.models.sampling import generate
+    from phonoprobe.models.sampling import caption, generate
     from phonoprobe.models.snapshot import Snapshot
 
     if device == "cuda" and not torch.cuda.is_available():
@@ -41,7 +41,7 @@ def main(
     model = snapshot.model().to(device)
     assert isinstance(model, SpeechModel)
     values = dict(_setting(text, model.latent_size) for text in fixed)
-    comment = f"Generated after {step} steps on {snapshot.data['source']}"
+    comment = caption(snapshot)
 
     out.mkdir(parents=True, exist_ok=True)
     with atomic(out / "latents.csv") as draft, draft.open("w", newline="") as file:

@@ -20,7 +20,11 @@ Reading = Callable[[], Iterator[tuple[int, list[str]]]]
 LIMIT_MB, _WORKBOOK_LIMIT_MB = 200, 20
 _WORKBOOKS = {".xlsx", ".xlsm", ".xls", ".ods"}
 _ROWS_SEARCHED_FOR_HEADER = 30
-_TEXT_COLUMNS = ["word", "surface", "segment", "articulator", "condition"]  # even if they look like numbers
+# Text even if they look like numbers, or are empty.
+_TEXT_COLUMNS = [
+    *("word", "surface", "segment", "articulator", "condition"),
+    *("reason", "transcription", "violations", "nearest_word"),
+]
 
 
 def read_table(path: Path, required: Sequence[str], with_others: bool = False) -> pd.DataFrame:

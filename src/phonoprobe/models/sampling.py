@@ -1,6 +1,6 @@
 """Audio from a generator. Output number n depends only on the weights, the seed and n."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import nullcontext
 
 import numpy as np
@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 
 from phonoprobe.models.base import SpeechModel
+from phonoprobe.models.snapshot import Snapshot
 
 BATCH = 64
 
@@ -18,16 +19,34 @@ def draw_latents(seed: int, numbers: range, size: int) -> Tensor:
     return torch.from_numpy(random.uniform(-1, 1, (len(numbers), size))).float()
 
 
-@torch.inference_mode()
+def caption(snapshot: Snapshot) -> str:
+    return f"Generated after {snapshot.step} steps on {snapshot.data['source']}"
+
+
+def render(model: SpeechModel, latents: Tensor) -> Iterator[Tensor]:
+    """Audio, a batch at a time."""
+    return (audio for _, audio in _rendered(model, latents.split(BATCH))) if len(latents) else iter(())
+
+
 def generate(
     model: SpeechModel, count: int, seed: int = 0, fixed: Mapping[int, float] | None = None
 ) -> Iterator[tuple[Tensor, Tensor]]:
     """Batches of latents and their audio. `fixed` sets latent variables, by their place from 0."""
+
+    def batch(start: int) -> Tensor:
+        latents = draw_latents(seed, range(start, min(start + BATCH, count)), model.latent_size)
+        for place, value in (fixed or {}).items():
+            latents[:, place] = value
+        return latents
+
+    return _rendered(model, map(batch, range(0, count, BATCH)))
+
+
+@torch.inference_mode()
+def _rendered(model: SpeechModel, batches: Iterable[Tensor]) -> Iterator[tuple[Tensor, Tensor]]:
     device = next(model.generator.parameters()).device
     with getattr(model.generator, "unchanging", nullcontext)():
-        for start in range(0, count, BATCH):
+        for latents in batches:
             # Always a whole batch: rounding may depend on its size.
-            latents = draw_latents(seed, range(start, start + BATCH), model.latent_size)
-            for place, value in (fixed or {}).items():
-                latents[:, place] = value
-            yield latents[: count - start], model.generator(latents.to(device))[: count - start].cpu()
+            whole = torch.nn.functional.pad(latents, (0, 0, 0, BATCH - len(latents)))
+            yield latents, model.generator(whole.to(device))[: len(latents)].cpu()

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-import matplotlib
-import numpy as np
+import pandas as pd
 from matplotlib.figure import Figure
-from scipy import signal
 
-from phonoprobe.corpora.audio import Audio
-from phonoprobe.report.figure import BLUE, STYLE, Plate, Tables, faint
+from phonoprobe.report import speech_claims
+from phonoprobe.report.figure import BLUE, Plate, Tables, faint
+from phonoprobe.report.speech_audio import example_grid, save_spectrograms
+
+__all__ = ["plates", "save_spectrograms"]
 
 _CURVES = {
     "wasserstein": "Wasserstein distance",
@@ -18,14 +19,68 @@ _CURVES = {
     "variety": "Variety of the outputs",
 }
 _MOST_POINTS = 500
-_WINDOW_SECONDS = 0.006  # wide-band, to show formants
-_RANGE_DB = 55
+_EXAMPLES = {
+    "progression": "The first latent vectors whose word changes in training (the paper's Figure 2).",
+    "repair": "The first latent vectors whose word breaks a rule and later does not (Figure 3).",
+    "local_errors": "The first outputs heard as breaking the local rule (Figure 5).",
+    "interpolated": "The first sets whose V2 goes from front to back while the prefix is forced (Figure 8).",
+    "nearest": "Outputs beside their nearest training words (Figure A.11).",
+}
+_LASSOS = {
+    "lasso_prefix": (["prefix"], "the prefix (the paper's Figure 4)"),
+    "lasso_frontness": (["front", "back"], "front and back V2 (Figure 6)"),
+}
 
 
 def plates(tables: Tables, folder: Path | None = None) -> Iterator[Plate]:
-    if "losses" not in tables:
-        return
-    losses = tables["losses"]
+    """`folder` holds the seeds' runs, and so the audio."""
+    if "claims_by_step" in tables:
+        yield from _of_claims(tables)
+    if "examples" in tables and folder:
+        for name, examples in tables["examples"].groupby("figure", sort=False):
+            yield Plate(
+                name,
+                f"{_EXAMPLES[name]} Transcribed by a model, unless labels were imported.",
+                example_grid(examples, folder),
+            )
+    if "losses" in tables:
+        yield Plate("loss", "Training, one line for each seed.", _losses(tables["losses"]))
+
+
+def _of_claims(tables: Tables) -> Iterator[Plate]:
+    claims = tables["claims_by_step"]
+    if claims["step"].nunique() > 1 and claims["low"].notna().any():
+        caption = (
+            "Each claim across checkpoints, with its 95% interval. The dashed line is the published figure."
+        )
+        yield Plate("claims", caption, speech_claims.claims_across_checkpoints(claims))
+    last = {
+        name: table[table["step"] == claims["step"].max()]
+        for name, table in tables.items()
+        if "step" in table
+    }
+    for name, (targets, subject) in _LASSOS.items():
+        if "lasso" in last and len(lasso := last["lasso"][last["lasso"]["target"].isin(targets)]):
+            yield Plate(
+                name,
+                f"Latent variables for {subject}. Any grey lines are further seeds.",
+                speech_claims.sorted_lassos(lasso),
+            )
+    if "interpolation_curves" in last:
+        yield Plate(
+            "interpolation",
+            "With the prefix forced: fitted shares and 95% intervals (Figure 7). Dots are observed shares.",
+            speech_claims.interpolation_curves(last["interpolation_curves"], last["interpolation"]),
+        )
+    if len(last.get("harmony_counts", ())):
+        yield Plate(
+            "people_and_network",
+            "Harmony by prefix and by the frontness of V2, with 95% intervals (Figure 10).",
+            speech_claims.people_and_network(last["harmony_counts"], last.get("people_cells")),
+        )
+
+
+def _losses(losses: pd.DataFrame) -> Figure:
     figure = Figure(figsize=(9, 4.4), layout="constrained")
     width = -(-losses["step"].max() // _MOST_POINTS)
     binned = losses.groupby(["seed", (losses["step"] - 1) // width]).mean(numeric_only=True).droplevel(1)
@@ -37,23 +92,4 @@ def plates(tables: Tables, folder: Path | None = None) -> Iterator[Plate]:
                 axes.plot(curve["step"], curve[name], color=BLUE, alpha=alpha, linewidth=1, marker=marker)
         axes.set_title(title)
     figure.supxlabel("Generator updates", fontsize="medium")
-    yield Plate("loss", "Training, one line for each seed.", figure)
-
-
-def save_spectrograms(path: Path, clips: Audio, rate: int, title: str) -> None:
-    window = round(_WINDOW_SECONDS * rate)
-    *_, power = signal.spectrogram(clips, rate, "hann", window, window * 2 // 3, 4 * window, detrend=False)
-    decibels = 10 * np.log10(power + 1e-20)
-    with matplotlib.rc_context(STYLE):
-        figure = Figure(figsize=(9, 4))
-        margins = {"left": 0.06, "right": 0.99, "bottom": 0.11, "top": 0.91, "wspace": 0.08, "hspace": 0.1}
-        grid = figure.subplots(2, len(clips) // 2, sharex=True, sharey=True, gridspec_kw=margins)
-        for axes, image in zip(grid.flat, decibels, strict=True):
-            extent = (0, clips.shape[1] / rate, 0, rate / 2000)
-            axes.imshow(
-                image, "gray_r", vmin=image.max() - _RANGE_DB, origin="lower", aspect="auto", extent=extent
-            )
-        figure.suptitle(title, fontsize="medium")
-        figure.supxlabel("Time (s)", fontsize="medium")
-        figure.supylabel("Frequency (kHz)", fontsize="medium")
-        figure.savefig(path, format="png")
+    return figure

@@ -16,6 +16,12 @@ class Estimate:
     n: int = 0
 
 
+def share_interval(successes: int, n: int) -> Estimate:
+    """Clopper and Pearson's exact interval."""
+    low, high = stats.binomtest(successes, n).proportion_ci()
+    return Estimate(successes / n, low, high, n)
+
+
 def mean_interval(values: ArrayLike, floor: float = -inf, ceiling: float = inf) -> Estimate:
     """Student's interval, cut off where the measure ends. One value has none."""
     sample = np.asarray(values, float)

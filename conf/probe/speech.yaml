@@ -1,0 +1,8 @@
+defaults:
+  - innovation
+  - progression
+  - latents
+  - forcing
+  - harmony
+  - interpolation
+  - people

@@ -1,0 +1,1 @@
+"""Probes of a generator of speech, after Beguš (2022)."""
