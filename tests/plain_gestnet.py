@@ -1,18 +1,20 @@
 import torch
 from torch import nn
 
+LAYERS = {"rnn": nn.RNN, "gru": nn.GRU, "lstm": nn.LSTM}
+
 
 class PlainGestNet(nn.Module):
     """Equations 2 to 6 of the paper for one word, from torch's own layers, with one seed's weights."""
 
-    def __init__(self, stacked, place):
+    def __init__(self, stacked, place, cell="rnn", attention=True):
         super().__init__()
         _, n_units, embedding = stacked.embedding.shape
-        _, hidden, attention = stacked.attention_query.shape
+        hidden, self.n_points = stacked.output_weight.shape[-1], stacked.n_points
         self.embedding = nn.Embedding(n_units, embedding)
-        self.encoder = nn.RNN(embedding, hidden)
-        self.attention = nn.Linear(2 * hidden, attention)
-        self.decoder = nn.RNN(2 + hidden, hidden)
+        self.encoder = LAYERS[cell](embedding, hidden)
+        self.attention = nn.Linear(2 * hidden, stacked.attention_bias.shape[-1]) if attention else None
+        self.decoder = LAYERS[cell](2 + hidden * attention, hidden)
         self.output = nn.Linear(hidden, 2)
         self.start = nn.Parameter(torch.empty(1, 2))
         self.to(stacked.embedding.dtype)
@@ -22,15 +24,21 @@ class PlainGestNet(nn.Module):
             parameter.data.copy_(value)
 
     def pairs(self, ours):
+        decoder_input, attention = ours["decoder_feedback"], []
+        if self.attention:
+            decoder_input = torch.cat([decoder_input, ours["decoder_context"]])
+            attention = [
+                (self.attention.weight, torch.cat([ours["attention_query"], ours["attention_key"]]).T),
+                (self.attention.bias, ours["attention_bias"][0]),
+            ]
         return [
             (self.embedding.weight, ours["embedding"]),
             (self.encoder.weight_ih_l0, ours["encoder_input"].T),
             (self.encoder.weight_hh_l0, ours["encoder_recurrent"].T),
             (self.encoder.bias_ih_l0, ours["encoder_biases"][0]),
             (self.encoder.bias_hh_l0, ours["encoder_biases"][1]),
-            (self.attention.weight, torch.cat([ours["attention_query"], ours["attention_key"]]).T),
-            (self.attention.bias, ours["attention_bias"][0]),
-            (self.decoder.weight_ih_l0, torch.cat([ours["decoder_feedback"], ours["decoder_context"]]).T),
+            *attention,
+            (self.decoder.weight_ih_l0, decoder_input.T),
             (self.decoder.weight_hh_l0, ours["decoder_recurrent"].T),
             (self.decoder.bias_ih_l0, ours["decoder_biases"][0]),
             (self.decoder.bias_hh_l0, ours["decoder_biases"][1]),
@@ -39,13 +47,18 @@ class PlainGestNet(nn.Module):
             (self.start, ours["decoder_start"]),
         ]
 
-    def forward(self, word):
+    def forward(self, word, blocked=None):
         states, state = self.encoder(self.embedding(word))
-        outputs, maps = [self.start], []
-        for _ in range(10):
-            paired = torch.cat([state.expand_as(states), states], 1)
-            weights = self.attention(paired).tanh().sum(1).softmax(0)
-            _, state = self.decoder(torch.cat([outputs[-1], weights[None] @ states], 1), state)
-            outputs.append(self.output(state))
+        hidden, outputs, maps = states[-1:], [self.start], []
+        for point in range(self.n_points):
+            fed, weights = outputs[-1], torch.zeros(len(word))
+            if self.attention:
+                scores = self.attention(torch.cat([hidden.expand_as(states), states], 1)).tanh().sum(1)
+                weights = scores.softmax(0)
+                if blocked is not None:
+                    weights = weights * ~blocked[point] / weights[~blocked[point]].sum()
+                fed = torch.cat([fed, weights[None] @ states], 1)
+            hidden, state = self.decoder(fed, state)
+            outputs.append(self.output(hidden))
             maps.append(weights * states.norm(dim=1))
         return torch.cat(outputs[1:]), torch.stack(maps)

@@ -1,3 +1,4 @@
+import itertools
 import shutil
 
 import pytest
@@ -12,9 +13,9 @@ needs_compiler = pytest.mark.skipif(not shutil.which("g++"), reason="no C++ comp
 BACKENDS = ["eager", pytest.param("compiled", marks=needs_compiler)]
 
 
-def plain_losses(seed, epochs, make_optimizer):
-    data = Words()
-    model = PlainGestNet(GestNet(seeds=[seed], **data.model_arguments), 0)
+def plain_losses(seed, epochs, make_optimizer, path=None, **design):
+    data = Words(path=path)
+    model = PlainGestNet(GestNet(seeds=[seed], **data.model_arguments, **design), 0, **design)
     optimizer = make_optimizer(model.parameters())
 
     def loss(word):
@@ -27,7 +28,7 @@ def plain_losses(seed, epochs, make_optimizer):
             loss(word).backward()
             optimizer.step()
         with torch.no_grad():
-            measured = sum(loss(word).item() for word in range(112)) / 112
+            measured = sum(loss(word).item() for word in range(len(data.inputs))) / len(data.inputs)
         yield measured
 
 
@@ -44,6 +45,24 @@ def test_training_equals_a_plain_loop_with_sgd(train, root, backend):
     train("epochs=2", "probe=none", *settings)
     expected = list(plain_losses(0, 2, lambda parameters: torch.optim.SGD(parameters, 1e-5, momentum=0.5)))
     assert [row["loss"] for row in stored_run(root).metrics()] == pytest.approx(expected, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("cell", "attention", "backend"),
+    [
+        *itertools.product(["gru", "lstm"], [True, False], ["eager"]),
+        ("rnn", False, "eager"),
+        # Each takes a compilation, so two stand for the five.
+        pytest.param("gru", True, "compiled", marks=needs_compiler),
+        pytest.param("lstm", False, "compiled", marks=needs_compiler),
+    ],
+)
+def test_other_cells_and_no_attention_train_stacked(train, root, language, cell, attention, backend):
+    language.write_text(language.read_text().replace("[b, eb, ag]", "[b, g]"))
+    design = [f"model.cell={cell}", f"model.attention={attention}", f"trainer.backend={backend}"]
+    train(f"data.path={language}", "seed=1,2", "epochs=4", "probe=none", "trainer.workers=1", *design)
+    expected = list(plain_losses(2, 4, torch.optim.Adam, str(language), cell=cell, attention=attention))
+    assert [row["loss"] for row in stored_run(root, 2).metrics()] == pytest.approx(expected, abs=1e-3)
 
 
 @pytest.mark.parametrize("backend", BACKENDS)

@@ -43,10 +43,13 @@ def analyse(results: Results) -> Tables:
 
     words, attention = results.table("words"), results.table("attention")
     trajectories, scores = results.table("trajectories"), results.table("scores")
+    engine = results.condition.stats
     other_data = bool(results.condition.source)
     if not other_data:
         rows += (
-            _attention_claims(words, attention, tables) if results.runs else _no_table_3("no seed finished")
+            _attention_claims(words, attention, tables, engine)
+            if results.runs
+            else _no_table_3("no seed finished")
         )
         rows += _harmony_claims(results.table("heights"), tables)
     for name, table in (("attention", attention), ("trajectories", trajectories), ("scores", scores)):
@@ -84,7 +87,7 @@ def _no_table_3(reason: str) -> list[Row]:
 
 
 def _attention_claims(
-    words: pd.DataFrame | None, attention: pd.DataFrame | None, tables: Tables
+    words: pd.DataFrame | None, attention: pd.DataFrame | None, tables: Tables, engine: str
 ) -> list[Row]:
     if words is None or attention is None:
         return _no_table_3("needs the attention probe")
@@ -114,7 +117,9 @@ def _attention_claims(
     fits = []
     for name, (window, random) in MODELS.items():
         try:
-            fit = lmer(f"attention ~ high_v2 + time + {random}", to_v2[to_v2["time"].between(*window)])
+            fit = lmer(
+                f"attention ~ high_v2 + time + {random}", to_v2[to_v2["time"].between(*window)], engine
+            )
         except UserError as error:
             return _no_table_3(str(error))
         fits.append(
