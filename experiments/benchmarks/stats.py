@@ -74,7 +74,7 @@ NESTED = "y ~ x + (1 | subject/item)"
 CURVES = 'y ~ s(x) + s(x, set, bs="fs", m=1)'
 CASES = {
     "lmer_slopes": (lmer, MAXIMAL, partial(responses, 60, 40, 40, False)),
-    "lmer_slopes_large": (lmer, MAXIMAL, partial(responses, 300, 100, 100, False)),
+    "lmer_slopes_large": (lmer, MAXIMAL, partial(responses, 200, 60, 60, False)),
     "lmer_sparse": (lmer, INTERCEPTS, partial(responses, 3000, 1000, 25, False)),
     "lmer_nested": (lmer, NESTED, partial(responses, 5000, 5, 20, False, True)),
     "lmer_long": (lmer, "y ~ x + (x | subject)", partial(responses, 10000, 50, 50, False)),

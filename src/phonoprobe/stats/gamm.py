@@ -16,7 +16,7 @@ from phonoprobe.stats.formula import Array, Design, build_design, has_full_rank
 from phonoprobe.stats.glm import fit_logistic
 from phonoprobe.stats.smooths import FREE, Smooth, build_smooths
 
-_ITERATIONS = 300
+_ITERATIONS = 600
 _CURVE_POINTS = 101
 
 
@@ -141,6 +141,8 @@ def _solve(
         size,
         family,
         maxiter=_ITERATIONS,
+        max_inner=1,  # reweighting and smoothing take turns, as in mgcv's bam
+        extend_lambda=True,
         control_lambda=2,
         check_cond=0,
         n_c=1,
