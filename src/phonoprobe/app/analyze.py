@@ -8,6 +8,8 @@ from phonoprobe.report import summary
 from phonoprobe.report.page import write_report
 from phonoprobe.runs.queue import slurm_queue
 from phonoprobe.runs.sweep import Sweep
+from phonoprobe.tracking.remote import Tracking
+from phonoprobe.tracking.sweep import mirror_sweep
 
 _MOST_JOBS_NAMED = 20
 
@@ -26,11 +28,15 @@ def _take_in_new_labels(sweep: Sweep) -> None:
                 probe_run(result.run, result.step, {result.key: remake_probe(result)})
 
 
-def conclude(sweep: Sweep) -> None:
+def conclude(sweep: Sweep, may_upload: bool = False) -> None:
     """Analyse, report and print. Unfinished seeds, or no usable one, end in an error."""
     _take_in_new_labels(sweep)
     tables = analyse_sweep(sweep)
     write_report([sweep], sweep.path / "report.html", sweep.path / "figures")
+    tracking = Tracking(**sweep.logger)
+    if tracking.mode == "online" and not may_upload:  # never on a stored file's word
+        tracking.mode = "offline"
+    mirror_sweep(sweep, tracking)
     for condition in sweep.conditions:
         print(f"\n{condition.label} ({condition.folder.name}, step {condition.step})")
         if condition.source:

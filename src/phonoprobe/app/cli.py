@@ -80,6 +80,12 @@ def _parser() -> argparse.ArgumentParser:
     stats.add_argument("--out", type=Path, required=True, metavar="FILE.csv")
     stats.add_argument("--family", choices=["binomial", "gaussian"], help="default: binomial for two values")
     stats.add_argument("--seed", type=int, default=0, help="of the lasso's folds")
+    stats.add_argument("--engine", choices=["builtin", "pymer4"], default="builtin", help="of lmer and glmer")
+
+    score = command("score", "Derive a language's words, and draw their gestural scores.")
+    score.add_argument("language", metavar="LANGUAGE", help="a language file, or a built-in language's name")
+    score.add_argument("words", nargs="*", metavar="WORD", help="such as eb-i; default: all")
+    score.add_argument("--out", type=Path, metavar="FILE.png", help="also .pdf or .svg")
 
     analyze = command("analyze", "Redo a sweep's analysis and report.", root=True)
     analyze.add_argument("sweep", type=Path, metavar="SWEEP")
@@ -97,7 +103,22 @@ def _parser() -> argparse.ArgumentParser:
     )
 
     command("ls", "List the stored runs and sweeps.", root=True)
+    _add_wandb(command("wandb", "Upload offline runs to Weights & Biases, or save a workspace there."))
     return parser
+
+
+def _add_wandb(wandb: argparse.ArgumentParser) -> None:
+    actions = wandb.add_subparsers(dest="action", required=True)
+    sync = actions.add_parser("sync", help="Upload a root's offline runs.")
+    sync.add_argument("--project", help="default: each run's logger.project")
+    sync.add_argument("--entity", help="default: each run's logger.entity")
+    workspace = actions.add_parser("workspace", help="Save a view with one study's panels.")
+    workspace.add_argument("study", choices=["gestures", "speech"])
+    workspace.add_argument("--project", default="phonoprobe", help="default: phonoprobe")
+    workspace.add_argument("--entity", required=True, help="your W&B user or team")
+    for action in (sync, workspace):
+        action.add_argument("--root", type=Path, default=Path("multirun"), help="default: multirun")
+        action.add_argument("--dry-run", action="store_true", help="say what would be sent, and send nothing")
 
 
 def _add_labels(labels: argparse.ArgumentParser) -> None:

@@ -29,7 +29,7 @@ def use_gpu(components: dict[str, Component]) -> bool:
     return devices != {"cpu"} and torch.cuda.device_count() > 0
 
 
-def do(request: dict[str, Any], _group: str) -> None:
+def do(request: dict[str, Any]) -> None:
     components = {name: Component.model_validate(probe) for name, probe in request["probe"].items()}
     probes = make_probes(components, request["study"])
     check_unchanged(list(probes), request["results"])

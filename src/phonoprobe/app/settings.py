@@ -140,6 +140,8 @@ class Settings(Shared):
                 if not any(key.startswith("stats") for key in typed_keys):
                     engine = runs[0].config["stats"]["engine"]
             settings.hand_to_probes(annotator, engine)
+        if settings.optimizer.target == "torch.optim.SGD" and "optimizer.betas" not in typed_keys:
+            (settings.optimizer.model_extra or {}).pop("betas", None)  # an experiment's, meant for Adam
         if settings.seeds and not settings.resume and "seed" not in typed_keys:
             settings.seed = list(range(settings.seeds))
         settings.seed = list(dict.fromkeys(settings.seed))

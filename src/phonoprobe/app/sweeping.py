@@ -22,13 +22,19 @@ def run_sweep(
     command = importlib.import_module(_COMMANDS[config.hydra.job.config_name])
     checked = [(one, command.check(one)) for one in variants(context, config, arguments, command.LISTED)]
     first = checked[0][1]
+    if any(settings.logger != first.logger or settings.root != first.root for _, settings in checked):
+        raise UserError("a sweep has one root and one logger")
+    for engine in {settings.stats.engine for _, settings in checked} - {"builtin"}:
+        from phonoprobe.stats.engines import check_engine  # slow to import, so only if there is a doubt
+
+        check_engine(engine)
     launcher = launcher_for(config, instantiate, first.wait)
     with command.prepared(checked, launcher) as work:
         name = "+".join(dict.fromkeys(settings.name for _, settings in checked))
         path = Path(first.root) / "sweeps" / name / Path(config.hydra.sweep.dir).name
         config.hydra.sweep.dir = str(path)
         typed = [text for text in arguments if text != ONE_SEED]
-        sweep = Sweep(path, typed, work.conditions, len(work.requests))
+        sweep = Sweep(path, typed, work.conditions, len(work.requests), logger=first.logger.model_dump())
         for job, request in zip(sweep.jobs, work.requests, strict=True):
             job.create(request.label, request.content)
         sweep.save()  # first, so that whatever happens to this process, `analyze` can finish
@@ -41,4 +47,4 @@ def run_sweep(
 
     if len(sweep.jobs) == 1 and sweep.jobs[0].status == "failed" and launcher.in_process:
         raise UserError(sweep.jobs[0].record["error"])
-    conclude(Sweep.load(path))
+    conclude(Sweep.load(path), may_upload=True)

@@ -27,7 +27,7 @@ def run_job(_config: DictConfig) -> None:
     record = job.record
     with _stopping_on_sigterm(), job.running(), _logged(job.log, record["label"]):
         module = importlib.import_module(_MODULES[record["request"]["command"]])
-        module.do(record["request"], f"{job.sweep.parent.name}/{job.sweep.name}")
+        module.do(record["request"])
 
 
 @contextmanager

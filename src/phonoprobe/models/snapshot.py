@@ -12,7 +12,7 @@ from phonoprobe.errors import UserError, blamed_on
 from phonoprobe.files.atomic import atomic
 from phonoprobe.models.base import Model
 from phonoprobe.runs.classes import find_class
-from phonoprobe.runs.record import FORMAT
+from phonoprobe.runs.record import FORMAT, check_format
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,5 @@ def load_tensors(path: Path) -> dict[str, Any]:
             raise UserError(
                 f"{path} is damaged, or holds more than weights; delete it to train it again"
             ) from None
-    if version > FORMAT:
-        raise UserError(f"{path} has format {version}: upgrade phonoprobe to open it")
+    check_format(path, version)
     return content

@@ -49,7 +49,7 @@ def remake_probe(result: ProbeResult) -> Probe:
     """The probe that stored `result`."""
     record = result.record
     probe_class = find_class(record["probe"], Probe, trusted=False)
-    return make_probe(result.key.rpartition("-")[0], probe_class, record["arguments"] or {})[1]
+    return make_probe(result.probe, probe_class, record["arguments"] or {})[1]
 
 
 def probe_run(run: Run, step: int, probes: Mapping[str, Probe]) -> None:

@@ -22,12 +22,21 @@ class ProbeResult:
         return self.run.probe_path(self.key, self.step)
 
     @property
+    def probe(self) -> str:
+        return self.key.rpartition("-")[0]
+
+    @property
+    def labels(self) -> list[str]:
+        """The listeners' imports that it took into account."""
+        return self.record["labels"] if (self.path / _RECORD).exists() else []
+
+    @property
     def record(self) -> dict[str, Any]:
         return read_record(self.path / _RECORD)
 
     @property
     def is_outdated(self) -> bool:
-        return (self.path / _RECORD).exists() and self.record["labels"] != self._imports()
+        return (self.path / _RECORD).exists() and self.labels != self._imports()
 
     @property
     def is_current(self) -> bool:
@@ -46,3 +55,10 @@ class ProbeResult:
     def _imports(self) -> list[str]:
         outputs = self.run.outputs_path(self.step)
         return sorted(path.relative_to(outputs).as_posix() for path in outputs.glob("*/labels/import-*.json"))
+
+
+def stored_results(run: Run) -> list[ProbeResult]:
+    """In order of step."""
+    folders = (path for path in run.path.glob("probes/*/step-*") if path.name[5:].isdigit())
+    results = (ProbeResult(run, path.parent.name, int(path.name[5:])) for path in folders)
+    return sorted(results, key=lambda result: (result.step, result.key))

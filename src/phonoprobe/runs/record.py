@@ -16,9 +16,13 @@ def read_record(path: Path) -> dict[str, Any]:
         version = int(record["format"])
     except (ValueError, KeyError, TypeError):
         raise UserError(f"{path} is damaged") from None
+    check_format(path, version)
+    return record
+
+
+def check_format(path: Path, version: int) -> None:
     if version > FORMAT:
         raise UserError(f"{path} has format {version}: upgrade phonoprobe to open it")
-    return record
 
 
 def write_record(path: Path, record: dict[str, Any]) -> None:

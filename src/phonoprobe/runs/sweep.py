@@ -5,12 +5,15 @@ import os
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from phonoprobe.errors import UserError
 from phonoprobe.runs.job import Job
 from phonoprobe.runs.probe_result import ProbeResult
 from phonoprobe.runs.record import read_record, write_record
 from phonoprobe.runs.run import Run
+
+_FACTS = ("overrides", "n_jobs", "slurm_ids", "logger")
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,7 @@ class Sweep:
     conditions: list[Condition]
     n_jobs: int = 0  # what earlier commands had done needs none
     slurm_ids: list[str] = field(default_factory=list)  # of the jobs, in order
+    logger: dict[str, Any] = field(default_factory=lambda: {"mode": "disabled"})
 
     @cached_property
     def jobs(self) -> list[Job]:
@@ -82,10 +86,8 @@ class Sweep:
             asdict(condition) | {"folder": Path(os.path.relpath(condition.folder, self.path)).as_posix()}
             for condition in self.conditions
         ]
-        jobs = {"n_jobs": self.n_jobs, "slurm_ids": self.slurm_ids}
-        write_record(
-            self.path / "sweep.json", {"overrides": self.overrides, "conditions": conditions, **jobs}
-        )
+        facts = {name: getattr(self, name) for name in _FACTS}
+        write_record(self.path / "sweep.json", {"conditions": conditions, **facts})
 
     @classmethod
     def load(cls, path: Path) -> "Sweep":
@@ -97,9 +99,7 @@ class Sweep:
             Condition(**stored | {"folder": (path / stored["folder"]).resolve()})
             for stored in record["conditions"]
         ]
-        return cls(
-            path, record["overrides"], conditions, record.get("n_jobs", 0), record.get("slurm_ids", [])
-        )
+        return cls(path, conditions=conditions, **{name: record[name] for name in _FACTS if name in record})
 
 
 def stored_sweeps(root: Path) -> list[Sweep]:
