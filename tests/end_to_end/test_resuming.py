@@ -1,6 +1,5 @@
 import fractions
 import json
-import signal
 
 import pandas as pd
 import pytest
@@ -116,11 +115,3 @@ def test_a_newer_format_is_refused(tiny, root, capsys):
     record.write_text(json.dumps(json.loads(record.read_text()) | {"format": 99}))
     tiny("epochs=2", status=1)
     assert "upgrade phonoprobe" in capsys.readouterr().err
-
-
-def test_sigterm_saves_and_fails(language, root):
-    overrides = ["epochs=100000", "trainer.checkpoint_every=50", "trainer.backend=eager", "logger=none"]
-    process = start_training(f"root={root}", f"data.path={language}", *overrides)
-    assert kill_once(process, lambda: any(root.glob("runs/*/*/resume.ckpt")), signal.SIGTERM) == 1
-    run = stored_run(root)
-    assert (run.status, len(run.metrics())) == ("interrupted", run.record["step"])

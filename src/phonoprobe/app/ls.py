@@ -1,33 +1,55 @@
 """`phonoprobe ls`: what is stored."""
 
+import functools
 from collections import Counter
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from phonoprobe.errors import UserError
+from phonoprobe.runs.queue import slurm_queue
 from phonoprobe.runs.run import Run
-from phonoprobe.runs.sweep import stored_sweeps
+from phonoprobe.runs.sweep import Sweep
 
 
 def main(root: Path) -> None:
     folders = sorted(path for path in root.glob("runs/*") if path.is_dir())
-    sweeps = stored_sweeps(root)
+    sweeps = sorted(path.parent for path in root.glob("sweeps/*/*/sweep.json"))
     if not folders and not sweeps:
         print(f"Nothing is stored in {root}.")
         return
     print("Runs")
     for folder in folders:
-        states = Counter(_state(Run(path.parent)) for path in sorted(folder.glob("seed-*/run.json")))
-        print(f"  {folder.name}  " + "; ".join(f"{count} {state}" for state, count in states.items()))
+        runs = (Run(path) for path in sorted(folder.iterdir(), key=str) if path.name.startswith("seed-"))
+        print(f"  {folder.name}  {_counted(filter(None, map(_run_state, runs)), '; ')}")
     print("Sweeps")
-    for sweep in sweeps:
-        print(
-            f"  {sweep.name}  {'analysed' if sweep.analysed else 'not analysed'}  {' '.join(sweep.overrides)}"
-        )
+    queue = functools.cache(slurm_queue)
+    for path in sweeps:
+        try:
+            sweep = Sweep.load(path)
+            state = f"{_sweep_state(sweep, queue)}  {' '.join(sweep.overrides)}"
+        except UserError:
+            state = "unreadable"
+        print(f"  {path.parent.name}/{path.name}  {state}")
 
 
-def _state(run: Run) -> str:
+def _run_state(run: Run) -> str | None:
     try:
-        status, record = run.status, run.record
+        record = run.record
+    except FileNotFoundError:
+        return None
     except UserError:
         return "unreadable"
+    status = run.status if record["status"] == "training" else record["status"]
     return f"{status} at step {record['diverged_at' if status == 'diverged' else 'step']}"
+
+
+def _sweep_state(sweep: Sweep, queue: Callable[[], dict[str, str] | None]) -> str:
+    if sweep.analysed and not sweep.is_partial:
+        return "analysed"
+    state = "partly analysed" if sweep.analysed else "not analysed"
+    jobs = _counted(sweep.job_states(queue() if sweep.slurm_ids else None), ", ")
+    return f"{state} (jobs: {jobs})" if jobs else state
+
+
+def _counted(states: Iterable[str], separator: str) -> str:
+    return separator.join(f"{count} {state}" for state, count in Counter(states).items())

@@ -138,7 +138,7 @@ class Settings(Shared):
                 settings = cls.model_validate(_resumed(config, runs, typed_keys))
                 annotator = _stored_annotator(runs[0].config, config, typed_keys)
                 if not any(key.startswith("stats") for key in typed_keys):
-                    engine = runs[0].config["stats"]["engine"]
+                    engine = runs[0].config.get("stats", config["stats"])["engine"]
             settings.hand_to_probes(annotator, engine)
         if settings.optimizer.target == "torch.optim.SGD" and "optimizer.betas" not in typed_keys:
             (settings.optimizer.model_extra or {}).pop("betas", None)  # an experiment's, meant for Adam
@@ -172,7 +172,10 @@ def _resumed(config: dict[str, Any], runs: list[Run], typed_keys: list[str]) -> 
     }
     merged["trainer"] = stored["trainer"]
     if not any(key.split(".")[0] == "probe" for key in typed_keys):
-        merged |= {key: stored.get(key) for key in ("probe", "annotator", "stats")}
+        merged["probe"] = stored.get("probe", {})
+        merged |= {
+            key: stored[key] for key in ("annotator", "stats") if key in stored
+        }  # older runs lack them
     for key in typed_keys:
         group, _, member = key.partition(".")
         if member and group in ("trainer", "data"):
@@ -185,8 +188,9 @@ def _resumed(config: dict[str, Any], runs: list[Run], typed_keys: list[str]) -> 
 def _stored_annotator(stored: dict[str, Any], config: dict[str, Any], typed_keys: list[str]) -> Annotator:
     if "annotator" in typed_keys:
         return config["annotator"]
-    annotator, data = dict(stored["annotator"]), stored["data"]["path"]
+    annotator = config["annotator"] | {"corpus": None} | stored.get("annotator", {})
+    data = stored.get("data", {}).get("path")
     if not Path(annotator["corpus"] or "").is_absolute() or annotator["corpus"] == data:
-        annotator["corpus"] = (config if "data.path" in typed_keys else stored)["data"]["path"]
+        annotator["corpus"] = config["data"]["path"] if "data.path" in typed_keys else data
     typed = {key: path for key, path in config["annotator"].items() if f"annotator.{key}" in typed_keys}
     return annotator | typed

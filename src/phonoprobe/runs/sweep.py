@@ -66,6 +66,11 @@ class Sweep:
     def analysed(self) -> bool:
         return (self.path / "analysis" / "seeds.csv").exists()
 
+    @property
+    def is_partial(self) -> bool:
+        """Whether its analysis left out seeds that had not finished."""
+        return b",unfinished," in (self.path / "analysis" / "seeds.csv").read_bytes()
+
     def job_states(self, queue: dict[str, str] | None) -> list[str]:
         """Each job's status, with what Slurm's `queue` knows of those that have not ended."""
         states = [job.status for job in self.jobs]

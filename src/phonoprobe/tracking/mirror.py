@@ -56,7 +56,7 @@ class Mirror:
         except TimeoutError:
             return False
         record, config, state = self._run.record, self._run.config, self._state()
-        place = self._tracking.place(state.get("place") or config["logger"])
+        place = self._tracking.place(state.get("place") or config.get("logger"))
         identifier = state.get("id") or record.get("wandb_id") or new_id()
         # Only a server keeps what it was sent before.
         kept = state if place["mode"] == "online" and state.get("place") == place else {}
@@ -70,7 +70,7 @@ class Mirror:
             identifier,
             [
                 record["study"],
-                config["name"],
+                config.get("name", model),
                 model,
                 *["synthetic speech"] * ("synthetic" in record["source"]),
             ],
