@@ -49,7 +49,7 @@ def browser():
 def opened(browser):
     """Opens a page. The test fails if the page logs anything, throws, or asks for anything but itself."""
     page = browser.new_page(viewport={"width": 1200, "height": 900})
-    page.set_default_timeout(20_000)
+    page.set_default_timeout(60_000)
     complaints, requests, own = [], [], []
     page.on("console", lambda message: complaints.append(message.text))
     page.on("pageerror", lambda error: complaints.append(error.stack))

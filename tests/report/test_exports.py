@@ -39,12 +39,16 @@ def test_a_spreadsheet_gets_ipa_and_no_formula():
 
 
 def test_latex_sets_numbers_as_mathematics_and_text_as_text():
-    table = pd.DataFrame({"a_b": ["[a] & \\b", "*c"], "p": [-0.12345, 1.5e-14], "empty": np.nan})
+    table = pd.DataFrame(
+        {"a_b": ["[a] & \\b", "*c"], "p": [-0.12345, 1.5e-14], "empty": np.nan, "note": ["", "5%"]}
+    )
     assert as_latex(table).decode().splitlines() == [
         *[r"\begin{tabular}{lr}", r"\toprule", r"a\_b & p \\", r"\midrule"],
         r"{[}a] \& \textbackslash{}b & $-0.123$ \\",
-        r"{*}c & $1.5\times10^{-14}$ \\",
-        *[r"\bottomrule", r"\end{tabular}"],
+        r"{*}c$^{1}$ & $1.5\times10^{-14}$ \\",
+        r"\bottomrule",
+        r"\multicolumn{2}{p{0.8\linewidth}}{\footnotesize$^{1}$5\%} \\",
+        r"\end{tabular}",
     ]
 
 
@@ -52,12 +56,12 @@ def test_latex_sets_numbers_as_mathematics_and_text_as_text():
     not (shutil.which("xelatex") and shutil.which("pdftotext")), reason="needs XeLaTeX and Poppler"
 )
 def test_xelatex_prints_what_was_written(tmp_path):
-    (tmp_path / "table.tex").write_bytes(as_latex(pd.DataFrame({"word": AWKWARD, "n": 1})))
+    (tmp_path / "table.tex").write_bytes(as_latex(pd.DataFrame({"word": AWKWARD, "n": 1, "note": AWKWARD})))
     preamble = r"\documentclass{article}\usepackage{booktabs,fontspec}\setmainfont{DejaVu Sans}"
     (tmp_path / "paper.tex").write_text(preamble + r"\begin{document}\input{table}\end{document}")
     subprocess.run(["xelatex", "-halt-on-error", "paper"], cwd=tmp_path, check=True, stdin=subprocess.DEVNULL)
     printed = subprocess.check_output(["pdftotext", "-layout", "paper.pdf", "-"], cwd=tmp_path, text=True)
-    assert all(text in printed for text in AWKWARD)
+    assert all(printed.count(text) == 2 for text in AWKWARD)
 
 
 @given(st.lists(st.floats(-1e6, 1e6, width=32) | st.just(np.nan), min_size=1))

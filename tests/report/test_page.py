@@ -80,6 +80,11 @@ def test_gestnet_runs_are_sorted_filtered_and_plotted(gestnet_root, opened):
     assert page.locator("[data-plot=attention] .ytick text").all_text_contents() == ["ɛ", "b", "i"]
     assert page.evaluate("[...document.fonts].map((font) => font.status)") == ["loaded"]
 
+    page.locator("[data-plot=attention]").hover()
+    with page.expect_download() as download:
+        page.locator("[data-plot=attention] .modebar-btn").first.click()
+    assert ">ɛ</text>" in download.value.path().read_text(encoding="utf-8")
+
     page.set_viewport_size({"width": 380, "height": 800})
     page.wait_for_function("() => document.documentElement.scrollWidth <= 380")
 

@@ -27,7 +27,11 @@ def losses(entry: Entry) -> pd.DataFrame:
 
 
 def metrics(table: pd.DataFrame) -> list[str]:
-    return [name for name in table.select_dtypes("number") if name not in ("seed", "step")]
+    return [
+        name
+        for name in table.select_dtypes("number").dropna(axis=1, how="all")
+        if name not in ("seed", "step")
+    ]
 
 
 def thinned(table: pd.DataFrame, points: int = _MOST_POINTS) -> pd.DataFrame:

@@ -79,7 +79,7 @@ def _compared_curves(study: str, entries: Sequence[Entry]) -> Iterator[Plate]:
                     table[metric].median(axis=1), color=colour, ls=dash, marker=marker
                 )
         axes.set(xlabel=entries[0].unit.capitalize(), ylabel=metric)
-        if study == "gestures":
+        if metric == "loss":
             axes.set_yscale("log")
             axes.yaxis.set_major_formatter("{x:g}")
             low, high = axes.get_ylim()

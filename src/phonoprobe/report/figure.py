@@ -18,6 +18,7 @@ STYLE: dict[Any, Any] = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.titlesize": 10,
+    "axes.titley": 1.0,  # spares a search for the title's place
     "legend.frameon": False,
     "savefig.dpi": 130,
 }

@@ -44,7 +44,13 @@ def headlines(entry: Entry) -> list[Headline]:
     return [Headline(name, rows[name], entry.tables[name]) for name in rows if rows[name]]
 
 
-def compared_claims(entries: Sequence[Entry]) -> dict[str, list[dict[str, str] | None]]:
-    """Each claim, with its row in each entry."""
-    rows = [{row["claim"]: row for row in summary.replication_rows(entry.tables)} for entry in entries]
-    return {claim: [own.get(claim) for own in rows] for own in rows for claim in own}
+def side_by_side(entries: Sequence[Entry]) -> dict[str, list[dict[str, str] | None]]:
+    """Each claim, then each measure, with its row in each entry."""
+    rows = [
+        {row["claim"]: row for row in summary.replication_rows(entry.tables)}
+        | {row["measure"]: row for row in summary.measure_rows(entry.tables)}
+        for entry in entries
+    ]
+    claims = [name for own in rows for name, row in own.items() if "claim" in row]
+    names = dict.fromkeys([*claims, *(name for own in rows for name in own)])
+    return {name: [own.get(name) for own in rows] for name in names}

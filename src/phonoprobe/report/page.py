@@ -12,13 +12,13 @@ import matplotlib
 from phonoprobe import __version__
 from phonoprobe.errors import listing
 from phonoprobe.files.atomic import write_text
-from phonoprobe.report import export, packing, plates
+from phonoprobe.report import export, packing, plates, summary
 from phonoprobe.report.checkpoints import packed_claims, packed_lassos
 from phonoprobe.report.clips import packed_clips
 from phonoprobe.report.curves import BAND, packed_curves
 from phonoprobe.report.entries import Entry, by_study, sweep_entries, tell_apart
 from phonoprobe.report.figure import PALETTE
-from phonoprobe.report.headlines import compared_claims, headlines
+from phonoprobe.report.headlines import headlines, side_by_side
 from phonoprobe.report.run_table import run_table
 from phonoprobe.report.words import packed_words
 from phonoprobe.runs.sweep import Sweep
@@ -39,6 +39,7 @@ _SCRIPTS = (
     "main",
 )
 _STUDY_NAMES = {"gestures": "GestNet", "speech": "WaveGAN"}
+_VERDICTS = ("replicated", "consistent", "inconclusive", "not replicated", "differs", "not testable")
 _DETAILS = "<!-- details -->"  # marks the place of what fills the remaining room
 
 
@@ -102,7 +103,7 @@ def _frame(entries: Sequence[Entry], drawings: list[list[plates.Drawing]]) -> st
         version=__version__,
         heading=entries[0].title if len(entries) == 1 else listing(dict.fromkeys(experiments), most=3),
         entries=entries,
-        comparisons={name: compared_claims(group) for name, group in studies.items() if len(group) > 1},
+        comparisons={name: side_by_side(group) for name, group in studies.items() if len(group) > 1},
         studies=studies,
         n_runs=len({run for entry in entries for run in entry.condition.runs.values()}),
         headlines=[headlines(entry) for entry in entries],
@@ -116,8 +117,9 @@ def _frame(entries: Sequence[Entry], drawings: list[list[plates.Drawing]]) -> st
     )
 
 
-def _verdicts(entry: Entry) -> Counter[str]:
-    return Counter(entry.tables["replication"]["verdict"] if "replication" in entry.tables else [])
+def _verdicts(entry: Entry) -> dict[str, int]:
+    counts = Counter(row["verdict"] for row in summary.replication_rows(entry.tables))
+    return {verdict: counts[verdict] for verdict in _VERDICTS if verdict in counts}
 
 
 def _details(entries: Sequence[Entry], room: int) -> list[str]:

@@ -24,8 +24,6 @@ _ESCAPES = str.maketrans(
 )
 _NUMBER = r"-?\d+(?:\.\d+)?(?:e[-+]\d+)?"
 _FIGURES = re.compile(f"{_NUMBER}(?: to {_NUMBER})?")
-_WRAPPED = r"p{0.22\linewidth}"
-_LONGEST_UNWRAPPED = 32
 
 
 def as_csv(table: pd.DataFrame) -> bytes:
@@ -35,17 +33,28 @@ def as_csv(table: pd.DataFrame) -> bytes:
 
 
 def as_latex(table: pd.DataFrame) -> bytes:
-    """A booktabs tabular, without empty columns, and with numbers to three digits."""
+    """A booktabs tabular with numbers to three digits. Empty columns go, and notes stand below."""
     texts = {str(name): [_text(cell) for cell in column] for name, column in table.items()}
+    notes = texts.pop("note", None) or texts.pop("reason", None) or [""] * len(table)
+    marks = {note: f"$^{{{number}}}$" for number, note in enumerate(dict.fromkeys(filter(None, notes)), 1)}
     columns = {name: cells for name, cells in texts.items() if any(cells)}
-    rows = [
-        " & ".join(map(_typeset, row)) + r" \\" for row in (columns, *zip(*columns.values(), strict=True))
+    header, *rows = ([*map(_typeset, row)] for row in (columns, *zip(*columns.values(), strict=True)))
+    body = [[first + marks.get(note, ""), *rest] for (first, *rest), note in zip(rows, notes, strict=True)]
+    below = [
+        [rf"\multicolumn{{{len(columns)}}}{{p{{0.8\linewidth}}}}{{\footnotesize{mark}{_typeset(note)}}}"]
+        for note, mark in marks.items()
     ]
-    lines = [
-        rf"\begin{{tabular}}{{{''.join(map(_alignment, columns.values()))}}}",
-        *(r"\toprule", rows[0], r"\midrule", *rows[1:], r"\bottomrule", r"\end{tabular}"),
-    ]
-    return "".join(f"{line}\n" for line in lines).encode()
+    return "".join(
+        [
+            rf"\begin{{tabular}}{{{''.join(map(_alignment, columns.values()))}}}" + "\n",
+            *("\\toprule\n", _lines([header]), "\\midrule\n", _lines(body), "\\bottomrule\n", _lines(below)),
+            "\\end{tabular}\n",
+        ]
+    ).encode()
+
+
+def _lines(rows: list[list[str]]) -> str:
+    return "".join(" & ".join(row) + " \\\\\n" for row in rows)
 
 
 def _text(cell: object) -> str:
@@ -55,9 +64,7 @@ def _text(cell: object) -> str:
 
 
 def _alignment(cells: list[str]) -> str:
-    if all(_FIGURES.fullmatch(cell) for cell in cells if cell):
-        return "r"
-    return _WRAPPED if any(len(cell) > _LONGEST_UNWRAPPED and " " in cell for cell in cells) else "l"
+    return "r" if all(_FIGURES.fullmatch(cell) for cell in cells if cell) else "l"
 
 
 def _typeset(cell: str) -> str:

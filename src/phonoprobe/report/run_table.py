@@ -6,26 +6,29 @@ import pandas as pd
 
 from phonoprobe.report.entries import Entry
 
-_BY_SEED = {"effect_by_seed": "high_v2_", "harmony_by_seed": ""}  # each table, and its columns' prefix
+_PREFIXES = {"effect_by_seed": "high_v2_"}  # for columns whose names say too little
 
 
 def run_table(entries: Sequence[Entry]) -> pd.DataFrame:
-    return pd.concat(map(_rows, entries), ignore_index=True)
+    table = pd.concat(map(_rows, entries), ignore_index=True).dropna(axis=1, how="all")
+    return table[[*table.columns.drop("run"), "run"]]
 
 
 def _rows(entry: Entry) -> pd.DataFrame:
     tables = {name: table.drop(columns="condition") for name, table in entry.tables.items()}
     rows = tables["seeds"].set_index("seed")[["outcome"]]
     results = [
-        tables[name].set_index("seed").add_prefix(prefix)
-        for name, prefix in _BY_SEED.items()
-        if name in tables
+        table.set_index("seed").add_prefix(_PREFIXES.get(name, ""))
+        for name, table in tables.items()
+        if name.endswith("_by_seed") and not {"claim", "measure"} & set(table) and table["seed"].is_unique
     ]
     if "claims_by_seed" in tables:
         claims = tables["claims_by_seed"]
         if "step" in claims:
             claims = claims[claims["step"] == entry.condition.step]
         results.append(claims.pivot_table("obtained", "seed", "claim", sort=False))
+    if "measures_by_seed" in tables:
+        results.append(tables["measures_by_seed"].pivot_table("value", "seed", "measure", sort=False))
     if "losses" in tables:
         results.insert(0, tables["losses"].groupby("seed").last().drop(columns="step"))
     for result in results:

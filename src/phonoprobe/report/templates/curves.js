@@ -4,7 +4,11 @@ function curvesPanel(study, suffix) {
   const entries = study.entries.filter((entry) => entry.curves);
   if (!entries.length) return () => {};
   const metrics = unique(entries.flatMap((entry) => Object.keys(entry.curves.metrics)));
-  const metric = menu("Metric", draw), eachSeed = checkbox("Each seed", draw, false);
+  const metric = menu("Metric", () => {
+    logarithmic.value = metric.value === "loss";
+    draw();
+  });
+  const eachSeed = checkbox("Each seed", draw, false);
   const logarithmic = checkbox("Logarithmic", draw, metrics[0] === "loss"), area = plotArea("curves");
   let runs = records(study.runs);
 
@@ -38,9 +42,14 @@ function curvesPanel(study, suffix) {
   }
 
   const thinned = entries.some(({ curves }) => curves.steps.at(-1) > curves.steps.length);
+  const several = entries.some(({ curves }) => curves.seeds.length > 1);
+  eachSeed.label.hidden = !several;
   addSection(
     `curves${suffix.id}`, `Curves${suffix.name}`, `Training curves${suffix.name}`,
-    note(`The median across seeds, with a band from the ${BAND}.`, thinned ? " Each point is a mean over the steps since the last." : ""),
+    note(
+      several ? `The median across seeds, with a band from the ${BAND}. ` : "",
+      thinned ? "Each point is the mean of a stretch of steps." : "",
+    ),
     toolbar(metric, logarithmic, eachSeed), area,
   );
   DRAWINGS.push(draw);

@@ -66,7 +66,7 @@ function checkbox(name, changed, checked) {
   const input = element("input", { type: "checkbox" });
   input.checked = checked;
   input.addEventListener("change", changed);
-  return { label: element("label", {}, input, name), get value() { return input.checked; } };
+  return { label: element("label", {}, input, name), get value() { return input.checked; }, set value(on) { input.checked = on; } };
 }
 
 const conditionMenu = (changed) => menu("Condition", changed, { text: (entry) => entry.title });
@@ -78,5 +78,5 @@ function formatted(value) {
 
 const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
-// Says what had to be left out of the page for its size.
-const shortfall = (shown, all, things) => (shown < all ? ` This page has room for ${shown} of ${all} ${things}.` : "");
+// Says what was left out to keep the page small.
+const shortfall = (shown, all, things) => (shown < all ? ` This page holds ${shown} of ${all} ${things}.` : "");

@@ -24,7 +24,7 @@ function plotLasso(area, target, variables, estimates) {
     xaxis: axis("Rank of the latent variable"), yaxis: axis("Size of the coefficient", { rangemode: "tozero" }),
     annotations: named.map((one, place) => ({
       x: place + 1, y: Math.abs(one.estimate), text: plain(one.name), xanchor: "left",
-      ax: 16 + 34 * place, ay: place ? -14 : 0, arrowcolor: GREY, arrowwidth: 1, arrowhead: 0, standoff: 5,
+      ax: [16, 24, 56][place], ay: [0, -26, -10][place], arrowcolor: GREY, arrowwidth: 1, arrowhead: 0, standoff: 5,
     })),
   });
 }

@@ -1,6 +1,6 @@
 // GestNet's trajectories and attention, for any word and seed.
 
-const ALL_SEEDS = "mean of all";
+const ALL_SEEDS = "mean";
 
 // A word's lines in one stored table: for each its name, times, rows, and values as [seed][time].
 function wordLines(table, word, nSeeds) {
