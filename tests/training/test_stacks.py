@@ -52,8 +52,7 @@ def test_training_equals_a_plain_loop_with_sgd(train, root, backend):
     [
         *itertools.product(["gru", "lstm"], [True, False], ["eager"]),
         ("rnn", False, "eager"),
-        # Each takes a compilation, so two stand for the five.
-        pytest.param("gru", True, "compiled", marks=needs_compiler),
+        # Each takes a compilation of half a minute, so one stands for the five.
         pytest.param("lstm", False, "compiled", marks=needs_compiler),
     ],
 )
