@@ -27,7 +27,9 @@ def test_the_walk_through(tmp_path, capsys):
     assert (tmp_path / "scores.png").read_bytes().startswith(b"\x89PNG")
     assert len(list(tmp_path.glob("multirun/runs/*"))) == 2
 
-    measures = pd.read_csv(min(tmp_path.glob("multirun/sweeps/*/*/analysis/measures.csv")), index_col="measure")
+    measures = pd.read_csv(
+        min(tmp_path.glob("multirun/sweeps/*/*/analysis/measures.csv")), index_col="measure"
+    )
     named = re.findall(r"^\| `(\w+)`", (CHECKOUT / "docs" / page).read_text(encoding="utf-8"), re.M)
     assert len(named) == 4
     assert measures.loc[named, ["estimate", "low", "high"]].notna().all(axis=None)

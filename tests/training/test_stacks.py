@@ -96,10 +96,20 @@ def test_each_seed_and_epoch_has_its_own_order():
     assert torch.equal(data.batch([1], 2)[:, 0], second[:, 1])
 
 
-def test_without_a_compiler_training_is_eager(train, root, language, monkeypatch, capsys):
+@pytest.mark.parametrize("settings", [[], ["model.cell=gru", "optimizer=sgd", "optimizer.momentum=0.5"]])
+def test_without_a_compiler_a_long_run_is_replayed_and_equals_eager(
+    train, root, tmp_path, language, monkeypatch, settings
+):
     monkeypatch.setenv("CXX", "no-such-compiler")
     monkeypatch.setattr("phonoprobe.training.compiled.WORTH_COMPILING", 0)
-    train(f"data.path={language}", "epochs=1", "probe=none")
-    assert stored_run(root).status == "finished"
+    common = [f"data.path={language}", "epochs=3", "seed=0,1", "probe=none", "trainer.workers=1", *settings]
+    train(*common, "trainer.backend=eager", f"root={tmp_path / 'eager'}")
+    monkeypatch.delattr("phonoprobe.training.gestures.WordByWord._eager_updates")
+    train(*common)
+    assert same_weights(stored_run(root, 1), stored_run(tmp_path / "eager", 1), 3)
+
+
+def test_compiling_is_refused_without_a_compiler(train, language, monkeypatch, capsys):
+    monkeypatch.setenv("CXX", "no-such-compiler")
     train(f"data.path={language}", "epochs=2", "trainer.backend=compiled", status=1)
     assert "needs the CPU and a C++ compiler" in capsys.readouterr().err

@@ -72,7 +72,7 @@ def _box(axes: Axes, gesture: pd.Series, row: float) -> None:
     bar(gesture.scheduled_end + 1, gesture.end, color=ORANGE, alpha=0.3, linewidth=0)
     bar(gesture.scheduled_start, gesture.scheduled_end, color=GREY, alpha=0.3, linewidth=0)
     bar(gesture.start, gesture.end, fill=False, linewidth=0.8)
-    strength = "" if math.isnan(gesture.strength) else f" α {gesture.strength:.3g}".replace("inf", "∞")
+    strength = "" if math.isnan(gesture.strength) else f", α {gesture.strength:.3g}".replace("inf", "∞")
     middle = (gesture.scheduled_start + gesture.scheduled_end) / 2
     axes.text(
         middle, row, f"{gesture.segment} {gesture.target:g}{strength}", ha="center", va="center", size=8

@@ -23,7 +23,7 @@ from phonoprobe.errors import UserError
 from phonoprobe.files.cache import cached
 from phonoprobe.runs.identity import digest, source_digest
 from phonoprobe.training.recipe import Ingredients
-from phonoprobe.training.word_update import update
+from phonoprobe.training.word_update import apply_gradients, gradients
 
 BLOCK = 5
 WORTH_COMPILING = 3000  # updates; fewer take seconds without it
@@ -69,6 +69,10 @@ class CompiledUpdates:
                     whole.copy_(part)
 
 
+def is_long(ingredients: Ingredients, units: Tensor) -> bool:
+    return ingredients.length * len(units) >= WORTH_COMPILING
+
+
 def compiled_updates(
     ingredients: Ingredients, optimizer: torch.optim.Optimizer, units: Tensor, targets: Tensor
 ) -> CompiledUpdates | None:
@@ -77,8 +81,7 @@ def compiled_updates(
     possible = units.device.type == "cpu" and shutil.which(compiler) is not None
     if ingredients.backend == "compiled" and not possible:
         raise UserError(f"trainer.backend=compiled needs the CPU and a C++ compiler ({compiler})")
-    updates, points = ingredients.length * len(units), targets.shape[1]
-    worthwhile = possible and updates >= WORTH_COMPILING and points <= MOST_POINTS
+    worthwhile = possible and is_long(ingredients, units) and targets.shape[1] <= MOST_POINTS
     if ingredients.backend == "eager" or (ingredients.backend == "auto" and not worthwhile):
         return None
 
@@ -133,9 +136,8 @@ def _compile(
         for weight, keys in zip(weights, state_keys, strict=True):
             traced.state[weight] = {key: next(states) for key in keys}
         leaves = {name: weight.detach().requires_grad_() for name, weight in zip(names, weights, strict=True)}
-        update(
-            partial(torch.func.functional_call, model, leaves), list(leaves.values()), traced, word, target
-        )
+        forward = partial(torch.func.functional_call, model, leaves)
+        apply_gradients(traced, gradients(forward, list(leaves.values()), word, target))
         return ()
 
     def example() -> tuple[Tensor, ...]:

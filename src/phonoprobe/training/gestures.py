@@ -1,5 +1,6 @@
 """The Lightning module of GestNet, and of any other `TrajectoryModel`."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -11,9 +12,10 @@ from phonoprobe.corpora.listener import Listener
 from phonoprobe.errors import UserError, blamed_on, listing
 from phonoprobe.models.base import checked
 from phonoprobe.models.snapshot import Snapshot
-from phonoprobe.training.compiled import CompiledUpdates, compiled_updates
+from phonoprobe.training.compiled import compiled_updates, is_long
 from phonoprobe.training.recipe import Ingredients, Recipe, State
-from phonoprobe.training.word_update import squared_errors, update
+from phonoprobe.training.replayed import replayed_updates
+from phonoprobe.training.word_update import apply_gradients, gradients, squared_errors
 from phonoprobe.training.words import Words
 
 # These treat every number apart, so they keep seeds apart, and start from a state of zeros.
@@ -51,7 +53,6 @@ class WordByWord(Recipe):
         self.trained = torch.nn.Buffer(torch.from_numpy(np.stack(trained)), persistent=False)  # seed, word
         with blamed_on("recipe.count_wrong_words"):
             self._listener = Listener(ingredients.data.lexicon) if count_wrong_words else None
-        self._compiled: CompiledUpdates | None = None
 
     def configure_optimizers(self) -> torch.optim.Optimizer:
         self.optimizer = self.ingredients.optimizer(self.model.parameters(), fused=True)
@@ -59,17 +60,22 @@ class WordByWord(Recipe):
         return self.optimizer
 
     def on_fit_start(self) -> None:
-        self._compiled = compiled_updates(self.ingredients, self.optimizer, self.inputs, self.targets)
+        ingredients, inputs = self.ingredients, self.inputs
+        updates: Callable[[Tensor, Tensor], None] | None
+        updates = compiled_updates(ingredients, self.optimizer, inputs, self.targets)
+        if not updates and ingredients.backend == "auto" and inputs.is_cpu and is_long(ingredients, inputs):
+            first = torch.zeros(len(self.seeds), 1, dtype=torch.long)
+            updates = replayed_updates(self.model, self.optimizer, inputs[first], self.targets[first])
+        self._updates = updates or self._eager_updates
 
     def training_step(self, order: Tensor) -> dict[str, Any]:
-        units, targets = self.inputs[order].unsqueeze(2), self.targets[order].unsqueeze(2)
-        if self._compiled:
-            self._compiled(units, targets)
-        else:
-            parameters = list(self.model.parameters())
-            for word, target in zip(units, targets, strict=True):
-                update(self.model, parameters, self.optimizer, word, target)
+        self._updates(self.inputs[order].unsqueeze(2), self.targets[order].unsqueeze(2))
         return self._measure()
+
+    def _eager_updates(self, units: Tensor, targets: Tensor) -> None:
+        parameters = list(self.model.parameters())
+        for word, target in zip(units, targets, strict=True):
+            apply_gradients(self.optimizer, gradients(self.model, parameters, word, target))
 
     @torch.no_grad()
     def _measure(self) -> dict[str, Tensor]:

@@ -12,17 +12,16 @@ def squared_errors(trajectories: Tensor, targets: Tensor) -> Tensor:
     return (trajectories - targets).square()
 
 
-def update(
-    model: Forward,
-    parameters: Sequence[Tensor],
-    optimizer: torch.optim.Optimizer,
-    units: Tensor,
-    targets: Tensor,
-) -> None:
-    """`parameters` are the model's. The optimizer holds them too, or the same values without autograd."""
-    # Seeds share no parameter, so the gradient of the sum is each seed's own gradient.
+def gradients(
+    model: Forward, parameters: Sequence[Tensor], units: Tensor, targets: Tensor
+) -> tuple[Tensor, ...]:
     losses = squared_errors(model(units)[0], targets).sum((1, 2, 3))
-    gradients = torch.autograd.grad(losses.sum(), parameters)
-    for parameter, gradient in zip(optimizer.param_groups[0]["params"], gradients, strict=True):
+    # Seeds share no parameter, so the gradient of the sum is each seed's own gradient.
+    return torch.autograd.grad(losses.sum(), parameters)
+
+
+def apply_gradients(optimizer: torch.optim.Optimizer, found: Sequence[Tensor]) -> None:
+    """The optimizer holds the model's parameters, or the same values without autograd."""
+    for parameter, gradient in zip(optimizer.param_groups[0]["params"], found, strict=True):
         parameter.grad = gradient.contiguous()
     optimizer.step()
