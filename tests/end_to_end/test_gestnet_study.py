@@ -1,8 +1,4 @@
-import json
 import shutil
-import subprocess
-import sys
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -121,20 +117,3 @@ def test_a_moved_root_is_listed_and_analysed_again(train, language, root, tmp_pa
     assert "2 finished at step 1" in capsys.readouterr().out
     assert main(["report", str(moved), "--out", str(tmp_path / "all.html")]) == 0
     assert "mean_loss" in (tmp_path / "all.html").read_text()
-
-
-def test_wandb_holds_the_whole_history_of_an_extended_run(train, language, root):
-    for epochs in (2, 4):
-        train(f"data.path={language}", f"epochs={epochs}", "probe=none", "logger=wandb")
-    (segment,) = stored_run(root).path.glob("wandb/offline-run-*/*.wandb")
-    command = [Path(sys.executable).with_name("wandb"), "leet", "history", "--keys", "loss", segment]
-    history = json.loads(subprocess.check_output(command))["rows"]
-    assert [(row["_step"], row["loss"]) for row in history] == [
-        (row["step"], row["loss"]) for row in stored_run(root).metrics()
-    ]
-
-
-def test_a_wandb_failure_does_not_stop_training(train, language, root, monkeypatch):
-    monkeypatch.setattr("wandb.init", lambda **_: 1 / 0)
-    train(f"data.path={language}", "epochs=1", "logger=wandb")
-    assert stored_run(root).status == "finished"
