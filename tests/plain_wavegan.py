@@ -15,6 +15,10 @@ def generate(generator, latents):
 
 
 def score(critic, audio, shifts):
+    return logits(critic, audio, shifts)[:, 0]
+
+
+def logits(critic, audio, shifts):
     x = audio[:, None]
     for layer, shift in zip(critic.layers, [*shifts, 0], strict=True):
         padding = layer.weight.shape[1] - 4
@@ -22,7 +26,7 @@ def score(critic, audio, shifts):
         x = functional.leaky_relu(functional.conv1d(padded, layer.weight.mT, layer.bias, stride=4), 0.2)
         left, right = max(shift, 0), max(-shift, 0)
         x = functional.pad(x, (left, right), mode="reflect")[:, :, right : right + x.shape[2]]
-    return (x.mT.flatten(1) @ critic.dense.weight + critic.dense.bias)[:, 0]
+    return x.mT.flatten(1) @ critic.dense.weight + critic.dense.bias
 
 
 def critic_losses(critic, real, fake, mix, shifts):

@@ -1,9 +1,13 @@
 """What every model has in common."""
 
+from collections.abc import Mapping
 from typing import Annotated, ClassVar
 
+import torch
 from pydantic import ConfigDict, Field, validate_call
 from torch import Tensor, nn
+
+from phonoprobe.models.codes import Code
 
 # Settings come from config files, so constructors check them.
 checked = validate_call(config=ConfigDict(strict=True, arbitrary_types_allowed=True, allow_inf_nan=False))
@@ -41,3 +45,23 @@ class SpeechModel(Model):
     latent_size: int
     generator: nn.Module
     critic: nn.Module
+    code: Code | None = None
+
+    def from_uniform(self, uniform: Tensor) -> Tensor:
+        """Latents such as training draws, from variables (clip, latent) that are uniform in ±1."""
+        if not self.code:
+            return uniform
+        return torch.cat(
+            [self.code.from_uniform(uniform[:, : self.code.size]), uniform[:, self.code.size :]], 1
+        )
+
+    def with_values(self, latents: Tensor, values: Mapping[int, float | Tensor]) -> Tensor:
+        """A copy, with variables set by their place. Turning on a category turns off the one drawn."""
+        latents = latents.clone()
+        categories = self.code.size if self.code and self.code.exclusive else 0
+        for place, value in values.items():
+            if place < categories:
+                latents[torch.as_tensor(value).expand(len(latents)) > 0, :categories] = 0
+        for place, value in values.items():
+            latents[:, place] = value
+        return latents

@@ -19,6 +19,11 @@ def draw_latents(seed: int, numbers: range, size: int) -> Tensor:
     return torch.from_numpy(random.uniform(-1, 1, (len(numbers), size))).float()
 
 
+def latents_of(model: SpeechModel, seed: int, numbers: range) -> Tensor:
+    """With a valid code, if the model has one."""
+    return model.from_uniform(draw_latents(seed, numbers, model.latent_size))
+
+
 def caption(snapshot: Snapshot) -> str:
     return f"Generated after {snapshot.step} steps on {snapshot.data['source']}"
 
@@ -34,10 +39,8 @@ def generate(
     """Batches of latents and their audio. `fixed` sets latent variables, by their place from 0."""
 
     def batch(start: int) -> Tensor:
-        latents = draw_latents(seed, range(start, min(start + BATCH, count)), model.latent_size)
-        for place, value in (fixed or {}).items():
-            latents[:, place] = value
-        return latents
+        latents = latents_of(model, seed, range(start, min(start + BATCH, count)))
+        return model.with_values(latents, fixed or {})
 
     return _rendered(model, map(batch, range(0, count, BATCH)))
 

@@ -4,6 +4,7 @@ import itertools
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import Annotated, Any
 
 import numpy as np
@@ -108,6 +109,7 @@ class Critic(Network):
         frames: int,
         kernel_size: int,
         phase_shuffle: int,
+        outputs: int = 1,
     ) -> None:
         super().__init__()
         self.phase_shuffle = phase_shuffle
@@ -116,7 +118,7 @@ class Critic(Network):
         self.layers = nn.ModuleList(
             Layer(random, (coarse, kernel_size, fine), coarse) for fine, coarse in pairs
         )
-        self.dense = Layer(random, (frames * channels[-1], 1), 1)
+        self.dense = Layer(random, (frames * channels[-1], outputs), outputs)
 
     def draw_shifts(self, random: np.random.Generator) -> list[int]:
         """One call's phase shuffle: a shift after each layer but the last."""
@@ -124,6 +126,10 @@ class Critic(Network):
 
     def forward(self, audio: Tensor, shifts: Tensor) -> Tensor:
         """Scores (clip). Several calls run as one: each equal part of `audio` has its own row of `shifts`."""
+        return self.logits(audio, shifts).squeeze(1)
+
+    def logits(self, audio: Tensor, shifts: Tensor) -> Tensor:
+        """(clip, output)"""
         by_layer = shifts.T[:, :, None].expand(-1, -1, len(audio) // len(shifts)).flatten(1)
         frames = audio.unsqueeze(2)
         for kernel, layer, shift in zip(self._kernels(), self.layers, [None, *by_layer], strict=True):
@@ -131,7 +137,7 @@ class Critic(Network):
                 frames, shift = shifted(frames, shift), None
             bias = layer.get_parameter("bias")
             frames = _LeakyReLU.apply(kernel.down(frames, bias, None if shift is None else shift.tolist()))
-        return torch.addmm(self.dense.bias, frames.flatten(1).to(audio.dtype), self.dense.weight).squeeze(1)
+        return torch.addmm(self.dense.bias, frames.flatten(1).to(audio.dtype), self.dense.weight)
 
 
 class WaveGAN(SpeechModel):
@@ -163,8 +169,11 @@ class WaveGAN(SpeechModel):
         channels = [1, *(width * 2**layer for layer in range(_LAYERS))]
         self.latent_size = latent_size
         self.generator = Generator(random, channels, frames, kernel_size, latent_size)
+        self.make_critic = partial(
+            Critic, channels=channels, frames=frames, kernel_size=kernel_size, phase_shuffle=phase_shuffle
+        )
         if with_critic:
-            self.critic = Critic(random, channels, frames, kernel_size, phase_shuffle)
+            self.critic = self.make_critic(random)
 
 
 class _LeakyReLU(torch.autograd.Function):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 from matplotlib.figure import Figure
 
-from phonoprobe.report import speech_claims
+from phonoprobe.report import speech_claims, speech_codes
 from phonoprobe.report.figure import BLUE, Plate, Tables, faint
 from phonoprobe.report.speech_audio import example_grid, save_spectrograms
 
@@ -17,6 +17,7 @@ _CURVES = {
     "penalty": "Gradient penalty",
     "peak": "Peak of the outputs",
     "variety": "Variety of the outputs",
+    "code_loss": "Loss of the code",
 }
 _MOST_POINTS = 500
 _EXAMPLES = {
@@ -36,6 +37,7 @@ def plates(tables: Tables, folder: Path | None = None) -> Iterator[Plate]:
     """`folder` holds the seeds' runs, and so the audio."""
     if "claims_by_step" in tables:
         yield from _of_claims(tables)
+    yield from speech_codes.plates(tables)
     if "examples" in tables and folder:
         for name, examples in tables["examples"].groupby("figure", sort=False):
             yield Plate(
@@ -81,15 +83,16 @@ def _of_claims(tables: Tables) -> Iterator[Plate]:
 
 
 def _losses(losses: pd.DataFrame) -> Figure:
-    figure = Figure(figsize=(9, 4.4), layout="constrained")
+    curves = {name: title for name, title in _CURVES.items() if name in losses and losses[name].notna().any()}
+    rows = -(-len(curves) // 2) or 1
+    figure = Figure(figsize=(9, 2.2 * rows), layout="constrained")
     width = -(-losses["step"].max() // _MOST_POINTS)
     binned = losses.groupby(["seed", (losses["step"] - 1) // width]).mean(numeric_only=True).droplevel(1)
-    for axes, (name, title) in zip(figure.subplots(2, 2, sharex=True).flat, _CURVES.items(), strict=True):
-        if name in binned:
-            for _, curve in binned.groupby(level="seed"):
-                marker = "o" if len(curve) == 1 else ""
-                alpha = faint(losses["seed"].nunique())
-                axes.plot(curve["step"], curve[name], color=BLUE, alpha=alpha, linewidth=1, marker=marker)
-        axes.set_title(title)
+    for place, (name, title) in enumerate(curves.items(), 1):
+        axes = figure.add_subplot(rows, 2, place, title=title)
+        for _, curve in binned.groupby(level="seed"):
+            marker = "o" if len(curve) == 1 else ""
+            alpha = faint(losses["seed"].nunique())
+            axes.plot(curve["step"], curve[name], color=BLUE, alpha=alpha, linewidth=1, marker=marker)
     figure.supxlabel("Generator updates", fontsize="medium")
     return figure

@@ -11,7 +11,7 @@ from torch import Tensor
 
 from phonoprobe.models.base import checked
 from phonoprobe.models.snapshot import Snapshot
-from phonoprobe.models.wavegan import METHODS, WaveGAN
+from phonoprobe.models.wavegan import METHODS, Network, WaveGAN
 from phonoprobe.models.wgan_gp import generator_loss, gradient_penalty, wasserstein_distance
 from phonoprobe.runs.run import Run
 from phonoprobe.training import previews, ranks
@@ -29,7 +29,7 @@ class Draws(NamedTuple):
     numbers: Tensor  # of the real clips (update, clip)
     latents: Tensor  # (update, clip, latent), and last the generator's own
     mixes: Tensor  # (update, clip)
-    shifts: Tensor  # (call of the critic, layer)
+    shifts: Tensor  # (call of the critic, layer), and last those of the generator's update
 
 
 class WassersteinGP(Recipe):
@@ -57,21 +57,30 @@ class WassersteinGP(Recipe):
         self.critic_updates = critic_updates
         self.penalty_weight = penalty_weight
         self.halve_lr_every = halve_lr_every
-        for network in (model.generator, model.critic):
+        self.learning_rates = dict.fromkeys(("generator", "critic"), ingredients.optimizer.keywords["lr"])
+        for network in model.children():
+            assert isinstance(network, Network)
             network.method = ingredients.backend
             network.compute_dtype = torch.bfloat16 if ingredients.precision == "bf16-mixed" else None
 
     def configure_optimizers(self) -> list[torch.optim.Optimizer]:
-        make, device = self.ingredients.optimizer, self.clips.device
-        options: dict[str, Any] = {"fused": True} if make.func in _FUSED else {}
-        self._step: Callable[..., Tensor] = self._eager_step
-        if device.type == "cuda" and make.func in _CAPTURABLE and ranks.rank_count() == 1:
-            options |= {"capturable": True, "lr": torch.zeros((), device=device)}
-            self._step = GraphedStep(self._update, device)
-        self.optimizer_of = {
-            name: make(network.parameters(), **options) for name, network in self.model.named_children()
-        }
+        device, capturable = self.clips.device, self.ingredients.optimizer.func in _CAPTURABLE
+        graphed = device.type == "cuda" and capturable and ranks.rank_count() == 1
+        self._step: Callable[..., Tensor] = GraphedStep(self._update, device) if graphed else self._eager_step
+        self.optimizer_of = self._optimizers(graphed)
         return list(self.optimizer_of.values())
+
+    def _optimizers(self, graphed: bool) -> dict[str, torch.optim.Optimizer]:
+        """By the name of the network that each is saved with."""
+        make = self.ingredients.optimizer
+        options = ({"fused": True} if make.func in _FUSED else {}) | self._graph_options(graphed)
+        return {
+            name: make(self.model.get_submodule(name).parameters(), **options)
+            for name in ("generator", "critic")
+        }
+
+    def _graph_options(self, graphed: bool) -> dict[str, Any]:
+        return {"capturable": True, "lr": torch.zeros((), device=self.clips.device)} if graphed else {}
 
     def training_step(self, step: int) -> dict[str, Any]:
         self._set_learning_rate(step)
@@ -87,7 +96,7 @@ class WassersteinGP(Recipe):
             mixes.append(random.random(size, np.float32))
             shifts += [critic.draw_shifts(random) for _ in range(3)]
         latents.append(self._latents(random))
-        shifts.append(critic.draw_shifts(random))
+        shifts += self._generator_shifts(random)
         numbers, own = (
             self.speech.clip_numbers(seed, (step - 1) * len(updates), len(updates)),
             ranks.own_rows(size),
@@ -100,7 +109,11 @@ class WassersteinGP(Recipe):
         )
 
     def _latents(self, random: np.random.Generator) -> np.ndarray:
-        return random.uniform(-1, 1, (self.speech.batch_size, self.model.latent_size)).astype(np.float32)
+        uniform = random.uniform(-1, 1, (self.speech.batch_size, self.model.latent_size)).astype(np.float32)
+        return self.model.from_uniform(torch.from_numpy(uniform)).numpy()
+
+    def _generator_shifts(self, random: np.random.Generator) -> list[list[int]]:
+        return [self.model.critic.draw_shifts(random)]
 
     def _eager_step(self, *draws: Tensor) -> Tensor:
         return self._update(*(drawn.to(self.clips.device) for drawn in draws))
@@ -108,13 +121,14 @@ class WassersteinGP(Recipe):
     def _update(self, numbers: Tensor, latents: Tensor, mixes: Tensor, shifts: Tensor) -> Tensor:
         with torch.no_grad(), self.model.generator.unchanging():
             fakes = [self.model.generator(batch) for batch in latents[:-1]]
-        batches = zip(self.clips[numbers], fakes, mixes, shifts[:-1].split(3), strict=True)
+        calls = 3 * self.critic_updates
+        batches = zip(self.clips[numbers], fakes, mixes, shifts[:calls].split(3), strict=True)
         distance, penalty = torch.stack([self._update_critic(*batch) for batch in batches]).mean(0)
         metrics = {
             "wasserstein": distance,
             "penalty": penalty,
             "critic_loss": self.penalty_weight * penalty - distance,
-            **self._update_generator(latents[-1], shifts[-1]),
+            **self._update_generator(latents[-1], shifts[calls:]),
         }
         self._metric_names, values = list(metrics), torch.stack(list(metrics.values()))
         ranks.average([values])
@@ -133,13 +147,17 @@ class WassersteinGP(Recipe):
 
     def _update_generator(self, latents: Tensor, shifts: Tensor) -> dict[str, Tensor]:
         fake = self.model.generator(latents)
-        # The critic's part comes first and apart, so that its memory is free for the generator's.
+        slope, metrics = self._judge(fake, shifts[0])
+        fake.backward(slope)
+        self._descend("generator")
+        return metrics
+
+    def _judge(self, fake: Tensor, shifts: Tensor) -> tuple[Tensor, dict[str, Tensor]]:
+        """The loss's slope at `fake`. This comes apart, so that its memory is free for the generator."""
         judged = fake.detach().requires_grad_()
         loss = generator_loss(self.model.critic, judged, shifts)
-        loss.backward(inputs=[judged])
-        fake.backward(judged.grad)
-        self._descend("generator")
-        return {"generator_loss": loss.detach(), **previews.vital_signs(fake.detach())}
+        (slope,) = torch.autograd.grad(loss, judged)
+        return slope, {"generator_loss": loss.detach(), **previews.vital_signs(fake.detach())}
 
     def _descend(self, network: str) -> None:
         optimizer = self.optimizer_of[network]
@@ -150,8 +168,8 @@ class WassersteinGP(Recipe):
     def _set_learning_rate(self, step: int) -> None:
         # A function of the step alone, never of the run's length, so that a run can be extended.
         halvings = (step - 1) / self.halve_lr_every if self.halve_lr_every else 0
-        rate = self.ingredients.optimizer.keywords["lr"] * 0.5**halvings
-        for optimizer in self.optimizer_of.values():
+        for name, optimizer in self.optimizer_of.items():
+            rate = self.learning_rates[name] * 0.5**halvings
             (group,) = optimizer.param_groups
             group["lr"] = group["lr"].fill_(rate) if torch.is_tensor(group["lr"]) else rate
 

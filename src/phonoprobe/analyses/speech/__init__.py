@@ -4,6 +4,7 @@ import pandas as pd
 
 from phonoprobe.analyses.results import Results
 from phonoprobe.analyses.speech.examples import choose_examples
+from phonoprobe.analyses.speech.measures import is_harmony_study, own_measures, unjudged
 from phonoprobe.analyses.speech.repairs import count_repairs
 from phonoprobe.analyses.speech.verdicts import claims_by_seed, claims_by_step
 
@@ -15,6 +16,8 @@ _OF_THE_LAST_STEP = [
     "interpolation_curves",
     "people_selection",
     "people_cells",
+    "code_words",
+    "code_information",
 ]
 
 
@@ -27,8 +30,16 @@ def analyse(results: Results) -> dict[str, pd.DataFrame]:
 
     by_seed = claims_by_seed(results)
     by_step = claims_by_step(by_seed, results)
-    tables |= {"claims_by_seed": by_seed, "claims_by_step": by_step, "losses": results.metrics()}
+    measures = own_measures(results)
+    if is_harmony_study(results):
+        replication = by_step[by_step["step"] == last].drop(columns="step")
+        tables |= {"replication": replication, "claims_by_seed": by_seed, "claims_by_step": by_step}
+    elif len(of_claims := unjudged(by_step)):
+        measures = pd.concat([of_claims, measures]) if len(measures) else of_claims
+    tables |= {
+        "measures": measures[measures["step"] == last].drop(columns="step"),
+        "measures_by_step": measures,
+    }
     if "progression" in tables:
         tables["repairs"] = count_repairs(tables["progression"])
-    replication = by_step[by_step["step"] == last].drop(columns="step")
-    return {"replication": replication, "examples": choose_examples(tables), **tables}
+    return {"losses": results.metrics(), "examples": choose_examples(tables), **tables}

@@ -13,7 +13,7 @@ from phonoprobe.annotation.labels import Labels
 from phonoprobe.annotation.outputs import annotate_files
 from phonoprobe.corpora.audio import write_wav
 from phonoprobe.models.base import SpeechModel
-from phonoprobe.models.sampling import caption, draw_latents, render
+from phonoprobe.models.sampling import caption, latents_of, render
 from phonoprobe.models.snapshot import Snapshot
 from phonoprobe.probes.speech.words import described
 from phonoprobe.runs.run import Run
@@ -32,7 +32,7 @@ class Outputs:
         return model
 
     def latents(self, count: int, seed: int = 0) -> Tensor:
-        return draw_latents(seed, range(count), self.model.latent_size)
+        return latents_of(self.model, seed, range(count))
 
     def random(self, count: int) -> pd.DataFrame:
         """The outputs of `phonoprobe generate`: the same latents at every checkpoint."""
