@@ -3,8 +3,9 @@
 import getpass
 import socket
 import subprocess
-import time
 from contextlib import ExitStack, contextmanager
+
+from waiting import wait_until
 
 CONFIG = """
 ClusterName=test
@@ -36,13 +37,6 @@ PartitionName=short Nodes=ALL Default=YES State=UP
 
 def ask(*command):
     return subprocess.run(command, capture_output=True, text=True).stdout.strip()
-
-
-def wait_until(happened, seconds=240):
-    deadline = time.monotonic() + seconds
-    while not happened():
-        assert time.monotonic() < deadline, ask("squeue", "--long")
-        time.sleep(0.1)
 
 
 @contextmanager

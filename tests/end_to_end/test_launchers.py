@@ -2,13 +2,15 @@ import os
 import signal
 import subprocess
 import sys
+import time
 
 import pandas as pd
 import pytest
 
 from phonoprobe.app.cli import main
-from phonoprobe.runs.sweep import Sweep
+from phonoprobe.runs.sweep import Sweep, stored_sweeps
 from support import CHECKOUT, kill_once, same_weights, start_training
+from waiting import wait_until
 
 
 @pytest.fixture
@@ -109,6 +111,22 @@ def test_being_told_to_stop_ends_the_sweep_and_not_only_its_job(language, root):
     assert sweep.job_states(None) == ["interrupted", "waiting"]
     run = sweep.conditions[0].runs[0]
     assert (run.status, len(run.metrics())) == ("interrupted", run.record["step"])
+
+
+def test_workers_take_turns_at_one_run_and_die_with_their_command(language, root):
+    overrides = ["epochs=100000,200000", "trainer.checkpoint_every=5", "trainer.backend=eager", "logger=none"]
+    workers = ["hydra/launcher=joblib", "hydra.launcher.n_jobs=2"]
+    process = start_training(f"root={root}", f"data.path={language}", *overrides, *workers)
+
+    def states():
+        return [state for sweep in stored_sweeps(root) for state in sweep.job_states(None)]
+
+    wait_until(lambda: any(root.glob("runs/*/*/resume.ckpt")) and "waiting" not in states())
+    time.sleep(2.5)  # longer than a job waits for another command's run
+    assert states() == ["running", "running"]
+    process.kill()
+    process.wait()
+    wait_until(lambda: states() == ["interrupted", "interrupted"], 10)
 
 
 def test_a_gans_grid_may_change_its_optimizer(train):

@@ -7,8 +7,9 @@ import pytest
 
 from phonoprobe.app.cli import main
 from phonoprobe.runs.sweep import Sweep
-from slurm import ask, cluster, wait_until
+from slurm import ask, cluster
 from support import CHECKOUT, same_weights, stored_run
+from waiting import wait_until
 
 GAN = [
     "recipe._target_=dawdling.Dawdling",

@@ -1,8 +1,8 @@
 """One job of a sweep: train some seeds, probe them, and mirror them to W&B."""
 
 import itertools
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from typing import Any
 
@@ -26,7 +26,7 @@ def is_done(plan: Plan, run: Run) -> bool:
 
 
 def do(request: dict[str, Any]) -> None:
-    work = partial(train_seeds, hashes=[request["folder"], *request["results"]])
+    work = partial(train_seeds, request=request)
     threads = torch.get_num_threads()
     try:
         workers.share_out(work, Settings.model_validate(request["settings"]))
@@ -34,9 +34,9 @@ def do(request: dict[str, Any]) -> None:
         torch.set_num_threads(threads)  # for this process's next job
 
 
-def train_seeds(settings: Settings, seeds: list[int], leading: bool, *, hashes: list[str]) -> None:
+def train_seeds(settings: Settings, seeds: list[int], leading: bool, *, request: dict[str, Any]) -> None:
     plan = Plan(settings)
-    check_unchanged([plan.folder.name, *plan.probes], hashes)
+    check_unchanged([plan.folder.name, *plan.probes], [request["folder"], *request["results"]])
     plan.check_device()
     trainer = settings.trainer
     torch.set_num_threads(trainer.threads or max(torch.get_num_threads() // trainer.devices, 1))
@@ -53,23 +53,26 @@ def train_seeds(settings: Settings, seeds: list[int], leading: bool, *, hashes: 
                 open_mirrors.callback(mirror.close)
             # A lone run is mirrored as it trains. A stack is done in seconds, and is mirrored afterwards.
             on_saved = mirrors[0].update if len(mirrors) == 1 else lambda: None
-            _train_stack(plan, runs, label if leading else None, on_saved)
+            with _held(plan, runs, request["take_turns"]):
+                shown = label if leading else None
+                training = Training(
+                    plan.make_recipe, plan.schedule, trainer.accelerator, shown, on_saved, trainer.devices
+                )
+                training.complete(runs)
             for run, step in itertools.product(runs.values(), plan.probed_steps):
                 if run.snapshot_path(step).exists():
                     probe_run(run, step, plan.probes)
 
 
-def _train_stack(plan: Plan, runs: dict[int, Run], label: str | None, on_saved: Callable[[], None]) -> None:
+@contextmanager
+def _held(plan: Plan, runs: dict[int, Run], wait: bool) -> Iterator[None]:
+    """Lock the runs, and make those that are new."""
     with ExitStack() as held:
-        for seed, run in runs.items():
-            held.enter_context(run.locked())
+        for seed, run in sorted(runs.items()):  # in one order, so that no two jobs wait for each other
+            held.enter_context(run.locked(wait))
             if not run.exists:
                 facts = {"seed": seed, "study": plan.study, "data_checksum": plan.data.checksum}
                 run.create(plan.settings.of_seed(seed), source=plan.data.source, wandb_id=new_id(), **facts)
             elif run.record["step"] < plan.schedule.length:
                 run.write_config(plan.settings.of_seed(seed))
-        trainer = plan.settings.trainer
-        training = Training(
-            plan.make_recipe, plan.schedule, trainer.accelerator, label, on_saved, trainer.devices
-        )
-        training.complete(runs)
+        yield

@@ -22,6 +22,7 @@ from phonoprobe.runs.sweep import Sweep
 
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "LOKY_MAX_CPU_COUNT")
 _MOST_REQUEUES = 100
+_YEAR_MINUTES = 525_600
 
 log = logging.getLogger(__name__)
 
@@ -44,6 +45,11 @@ class Launcher:
 
     def _workers(self, n_conditions: int) -> int:
         return 1
+
+    def _replace_default(self, option: str, default: int, better: int) -> None:
+        typed = f"hydra.launcher.{option}" in map(key_of, self._config.hydra.overrides.hydra)
+        if self._options[option] == default and not typed:
+            self._options[option] = better
 
     def _launch(self, sweep: Sweep, requests: list[Request], numbers: range) -> list[Any]:
         place = f"hydra.sweep.dir={quote(str(sweep.path))}"
@@ -113,6 +119,7 @@ class Joblib(OnThisMachine):
 class SubmititLocal(OnThisMachine):
     def launch(self, sweep: Sweep, requests: list[Request]) -> None:
         """submitit would start every job at once."""
+        self._replace_default("timeout_min", 60, _YEAR_MINUTES)  # nobody else waits for this machine
         running: list[Any] = []
         with self._sharing_cores(requests) as at_once:
             for number in range(len(requests)):
@@ -125,9 +132,7 @@ class Slurm(Launcher):
     def launch(self, sweep: Sweep, requests: list[Request]) -> None:
         from submitit.core.utils import FailedJobError
 
-        if "hydra.launcher.max_num_timeout" not in map(key_of, self._config.hydra.overrides.hydra):
-            # The plugin's default of 0 would end a job at its time limit.
-            self._options.max_num_timeout = self._options.max_num_timeout or _MOST_REQUEUES
+        self._replace_default("max_num_timeout", 0, _MOST_REQUEUES)  # or a job ends at its time limit
         try:
             with _threads(self._options.cpus_per_task or self._options.cpus_per_gpu or 1):
                 jobs = self._submit(sweep, requests, range(len(requests)))

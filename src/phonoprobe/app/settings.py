@@ -147,6 +147,8 @@ class Settings(Shared):
         settings.seed = list(dict.fromkeys(settings.seed))
         settings.root = _absolute(settings.root)
         settings.data.path = settings.data.path and _absolute(settings.data.path)
+        if isinstance(language := settings.data.arguments.get("language"), str) and Path(language).suffix:
+            settings.data.language = _absolute(language)  # type: ignore[attr-defined]  # a file, not a name
         return settings
 
     def stored_runs(self) -> list[Run]:
@@ -163,8 +165,10 @@ def _absolute(path: str) -> str:
 
 def _resumed(config: dict[str, Any], runs: list[Run], typed_keys: list[str]) -> dict[str, Any]:
     fixed = [key for key in typed_keys if key.split(".")[0] in _IDENTITY or key == "trainer.precision"]
-    if fixed := [key for key in fixed if key != "data.path"]:
+    if fixed := [key for key in fixed if key not in ("data.path", "data.language")]:
         raise UserError(f"resume= continues a run as it was, so {listing(fixed)} cannot be set")
+    if "imported_from" in runs[0].record:
+        raise UserError(f"{runs[0].name} was imported, so it cannot be trained: use `phonoprobe probe`")
     stored = runs[0].config | {"seed": [run.record["seed"] for run in runs]}
     # How a run is logged and where it goes are never the stored run's to say.
     merged: dict[str, Any] = config | {

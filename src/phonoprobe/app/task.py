@@ -2,6 +2,7 @@
 
 import importlib
 import logging
+import multiprocessing
 import signal
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,7 +14,7 @@ from omegaconf import DictConfig
 from phonoprobe.app.process import prepare_process
 from phonoprobe.errors import UserError
 from phonoprobe.runs.job import Job
-from phonoprobe.runs.stopping import Stopped
+from phonoprobe.runs.stopping import Stopped, die_with
 
 _MODULES = {"train": "phonoprobe.app.job", "probe": "phonoprobe.app.probing"}
 
@@ -22,6 +23,8 @@ log = logging.getLogger("phonoprobe")
 
 def run_job(_config: DictConfig) -> None:
     prepare_process()
+    if (parent := multiprocessing.parent_process()) and parent.pid:  # joblib's worker
+        die_with(parent.pid)
     hydra = HydraConfig.get()
     job = Job(Path(hydra.sweep.dir), hydra.job.num)
     record = job.record

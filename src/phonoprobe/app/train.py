@@ -1,5 +1,6 @@
 """`phonoprobe train`: which runs a command stands for, and which jobs they still need."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -31,9 +32,10 @@ def prepared(variants: list[tuple[Variant, Settings]], launcher: Launcher) -> It
         from phonoprobe.app.plan import Plan, forget_data
 
         forget_data()  # the files may have changed since an earlier sweep in this process
-        work = Work()
+        work, folders = Work(), Counter[str]()
         for variant, settings in variants:
             plan = Plan(settings)
+            folders[plan.folder.name] += 1
             plan.rehearse()
             condition = plan.condition(variant.label or settings.name)
             work.conditions.append(condition)
@@ -49,4 +51,6 @@ def prepared(variants: list[tuple[Variant, Settings]], launcher: Launcher) -> It
                 label = describe(condition.label, stack)
                 cores = (trainer.threads or 1) * trainer.devices
                 work.requests.append(Request(label, variant.overrides, content, cores, plan.on_gpu))
+        for request in work.requests:  # conditions such as epochs=50,200 are the same runs
+            request.content["take_turns"] = folders[request.content["folder"]] > 1
         yield work

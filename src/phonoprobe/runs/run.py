@@ -68,11 +68,11 @@ class Run:
         return record.get("status") == "diverged" and record["diverged_at"] <= step
 
     @contextmanager
-    def locked(self) -> Iterator[None]:
+    def locked(self, wait: bool = False) -> Iterator[None]:
         """Hold the right to train. The system frees the lock when its holder dies."""
         self.path.mkdir(parents=True, exist_ok=True)
         try:
-            held = lock(self._lock_path, timeout=2)
+            held = lock(self._lock_path, timeout=-1 if wait else 2)
         except TimeoutError:
             raise UserError(f"another process is training {self.path}") from None
         with held:

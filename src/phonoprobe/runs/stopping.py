@@ -1,5 +1,6 @@
 """Being told to stop: by `kill`, by a cluster's time limit, or by preemption."""
 
+import functools
 import os
 import signal
 import threading
@@ -10,11 +11,11 @@ from typing import Any, Self
 _STOP_SIGNALS = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGUSR2")]
 
 
-class Stopped(BaseException):
+class Stopped(SystemExit):
     """Ends the whole command, where an error ends only its job."""
 
-    def __str__(self) -> str:
-        return "told to stop; what was done is saved, and the same command resumes"
+    def __init__(self, *_: object) -> None:
+        super().__init__("told to stop; what was done is saved, and the same command resumes")
 
 
 class StopRequest:
@@ -53,13 +54,19 @@ def ignore_stop_signals() -> None:
         signal.signal(number, signal.SIG_IGN)
 
 
-def follow_parent(parent: int) -> None:
-    """In a helper process: leave Ctrl-C and other signals to the parent, and die with it."""
+@functools.cache
+def die_with(parent: int) -> None:
+    """Or a worker would go on holding its runs after the command was killed."""
 
-    def die_with_parent() -> None:
+    def watch() -> None:
         while os.getppid() == parent:
             time.sleep(0.05)
         os._exit(1)
 
-    threading.Thread(target=die_with_parent, daemon=True).start()
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def follow_parent(parent: int) -> None:
+    """In a helper process: leave Ctrl-C and other signals to the parent."""
+    die_with(parent)
     ignore_stop_signals()

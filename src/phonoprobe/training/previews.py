@@ -13,7 +13,7 @@ from phonoprobe.corpora.audio import write_wav
 from phonoprobe.errors import UserError
 from phonoprobe.files.atomic import atomic, remove_drafts
 from phonoprobe.models.base import SpeechModel
-from phonoprobe.models.sampling import draw_latents
+from phonoprobe.models.sampling import latents_of
 from phonoprobe.report.speech import save_spectrograms
 from phonoprobe.runs.run import Run
 from phonoprobe.training.speech import Speech
@@ -77,7 +77,7 @@ class Previews(pl.Callback):
 
     @torch.no_grad()
     def _preview(self, step: int, device: torch.device) -> None:
-        latents = draw_latents(0, range(N_PREVIEWS), self._model.latent_size)
+        latents = latents_of(self._model, 0, range(N_PREVIEWS))
         audio = self._model.generator(latents.to(device)).cpu()
         if not audio.isfinite().all():
             return
