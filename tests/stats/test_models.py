@@ -3,9 +3,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+from scipy.stats.contingency import odds_ratio
 
 from phonoprobe.app.cli import main
 from phonoprobe.errors import UserError
+from phonoprobe.files.values import typed_column
 from phonoprobe.stats.fisher import fisher
 from phonoprobe.stats.glm import glm
 from phonoprobe.stats.glmer import glmer
@@ -70,6 +74,31 @@ def test_the_papers_odds_ratio():
     assert row.p_value < 1e-4
 
 
+@given(st.lists(st.integers(0, 40), min_size=4, max_size=4))
+def test_the_odds_ratio_equals_scipys(counts):
+    square = np.reshape(counts, (2, 2))
+    assume(square.sum(axis=0).all() and square.sum(axis=1).all())
+    (row,) = fisher("y ~ x", rows(["x", "y"], dict(np.ndenumerate(square)))).coefficients.itertuples()
+    expected = odds_ratio(square)
+    assert (row.estimate, row.low, row.high) == pytest.approx(
+        (expected.statistic, *expected.confidence_interval()), rel=1e-5
+    )
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["1,252.5", "2,000", "-705.25"],
+        ["1.252,5", "2.000", "−705,25"],
+        ["1\u00a0252,5", "2 000", "-705,25"],
+        ["1'252.5", "2'000", "-705.25"],
+        ["１２５２．５", "2e3", "-705.25"],
+    ],
+)
+def test_numbers_are_read_as_people_write_them(cells):
+    assert typed_column(pd.Series(cells * 2)).tolist() == [1252.5, 2000, -705.25] * 2
+
+
 @pytest.mark.parametrize("engine", ["glmnet", "scikit-learn"])
 @pytest.mark.parametrize("family", ["binomial", "gaussian"])
 def test_the_lasso_lies_on_the_path_of_rs_glmnet(engine, family):
@@ -124,7 +153,10 @@ def test_a_table_as_excel_saves_it_gives_the_same_fit(tmp_path, formula):
         (["1", "2", "3", "4", "?"], "line 6, column x: '?' is no number"),
         (["front", "back", "Front", "back", "back"], "line 4, column x: 'Front' is also written"),
         (["1", "(2)", "3", "(4)", "(5)"], "line 3, column x: '(2)' is no number"),
-        (["0", "1", "0", "1", "0"], "separation"),
+        (["0", "1", "0", "1", "0"], "separation: some values of x"),
+        (["1", "2", "inf", "4", "5"], "line 4, column x: 'inf' is infinite"),
+        (["1,234.5", "2", "3,5", "4", "5"], "line 4, column x: '3,5' may have"),
+        ([""] * 5, "'x' is empty"),
         (["1"] * 5, "constant"),
     ],
 )

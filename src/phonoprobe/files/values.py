@@ -1,5 +1,7 @@
 """From a table's text to numbers and categories, as people write them."""
 
+import math
+
 import pandas as pd
 
 from phonoprobe.errors import UserError
@@ -11,16 +13,16 @@ _MOSTLY = 0.8
 def typed_column(cells: pd.Series) -> pd.Series:
     """Numbers if all are, and otherwise categories. The index holds line numbers."""
     present = cells[~cells.isin(_MISSING)]
-    written = present.str.replace("−", "-")
-    with_comma = written[written.str.fullmatch(r"[-+]?\d*,\d+([eE][-+]?\d+)?")]
-    if len(with_comma):
-        if (
-            with_comma.str.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}").all()
-            or written.str.contains(".", regex=False).any()
-        ):
-            raise UserError(f"{_place(cells, with_comma)} may have a decimal comma or a thousands separator")
-        written = written.str.replace(",", ".")
-    numbers = pd.to_numeric(written, errors="coerce")
+    try:
+        numbers = pd.to_numeric(present)
+    except ValueError:
+        codes, distinct = present.factorize()
+        spellings = pd.Series(distinct, present.index[~present.duplicated()], name=cells.name)
+        numbers = (
+            pd.to_numeric(_plainly_written(spellings), errors="coerce").iloc[codes].set_axis(present.index)
+        )
+    if (infinite := present[numbers.abs() == math.inf]).size:
+        raise UserError(f"{_place(cells, infinite)} is infinite; leave a missing value empty")
     if numbers.notna().all():
         return numbers.reindex(cells.index)
     others = present[numbers.isna()]
@@ -35,6 +37,34 @@ def typed_column(cells: pd.Series) -> pd.Series:
     if (twins := words[words.str.lower().duplicated()]).size:
         raise UserError(f"{_place(cells, twins)} is also written in another case: spell it one way")
     return present.reindex(cells.index)
+
+
+def _plainly_written(spellings: pd.Series) -> pd.Series:
+    """With a decimal point and no thousands separators."""
+    written = spellings.str.normalize("NFKC").str.replace("−", "-")
+    written = written.where(~spellings.str.contains("[⁰¹²³⁴-₉]"), spellings)  # tone 1² is not twelve
+    for separator, point in [(" '’", ".,"), (",", "."), (".", ",")]:
+        grouped = rf"[-+]?[1-9]\d{{0,2}}(?:[{separator}]\d{{3}})+"
+        # 1,234 alone may be either, but not beside 1,234.5 or 1,234,567.
+        certain = grouped + (
+            rf"(?:[{point}]\d+)?" if " " in separator else rf"(?:[{separator}]\d{{3}}|[{point}]\d+)"
+        )
+        if (
+            written.str.fullmatch(certain).any()
+            and written.str.fullmatch(rf"(?:{grouped}|[-+]?\d+)(?:[{point}]\d+)?").all()
+        ):
+            written = written.str.replace(f"[{separator}]", "", regex=True)
+            if separator == ".":
+                return written.str.replace(",", ".")
+    with_comma = written[written.str.fullmatch(r"[-+]?\d*,\d+([eE][-+]?\d+)?")]
+    if with_comma.empty:
+        return written
+    if (
+        with_comma.str.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}").all()
+        or written.str.contains(".", regex=False).any()
+    ):
+        raise UserError(f"{_place(spellings, with_comma)} may have a decimal comma or a thousands separator")
+    return written.str.replace(",", ".")
 
 
 def _place(column: pd.Series, faulty: pd.Series) -> str:

@@ -89,7 +89,13 @@ def build_design(formula: str, table: pd.DataFrame, *, random: bool, smooth: boo
             raise UserError(f"'.' should stand for 1 to {MAX_TERMS} columns, with no ` in their names")
         formula = syntax.with_dot_as(formula, "(" + " + ".join(f"`{name}`" for name in others) + ")")
     tree = syntax.parse(formula)
-    rows = columns_of(table, list(dict.fromkeys(syntax.column_names(tree)))).dropna()
+    names = list(dict.fromkeys(syntax.column_names(tree)))
+    for name in names:
+        if name not in table.columns:
+            raise UserError(f"the table has no column '{name}'. {suggestion(name, map(str, table.columns))}")
+        if table[name].isna().all():
+            raise UserError(f"the column '{name}' is empty")
+    rows = table[names].dropna()
     if rows.empty:
         raise UserError("no row has a value in every column of the formula")
 
@@ -115,13 +121,6 @@ def build_design(formula: str, table: pd.DataFrame, *, random: bool, smooth: boo
 
 def has_full_rank(columns: Array) -> bool:
     return np.linalg.matrix_rank(columns / np.abs(columns).max(axis=0).clip(min=1e-300)) == columns.shape[1]
-
-
-def columns_of(table: pd.DataFrame, names: list[str]) -> pd.DataFrame:
-    for name in names:
-        if name not in table.columns:
-            raise UserError(f"the table has no column '{name}'. {suggestion(name, map(str, table.columns))}")
-    return table[names]
 
 
 def group_levels(factors: list[str], rows: pd.DataFrame) -> NDArray[np.intp]:

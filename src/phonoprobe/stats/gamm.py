@@ -52,7 +52,7 @@ def gamm(formula: str, table: pd.DataFrame, family: str | None = None) -> Additi
     smooths.sort(key=lambda smooth: smooth.evaluate is None)
     population = [smooth for smooth in smooths if smooth.evaluate]
     fixed = design.fixed.to_numpy()
-    _check_free_part(fixed, population, response, binomial)
+    _check_free_part(design.fixed, population, response, binomial)
 
     matrix = sparse.hstack([sparse.csc_array(fixed), *(smooth.matrix for smooth in smooths)], format="csc")
     ends = np.cumsum([fixed.shape[1], *(len(smooth.penalties) for smooth in smooths)])
@@ -96,13 +96,14 @@ def gamm(formula: str, table: pd.DataFrame, family: str | None = None) -> Additi
     )
 
 
-def _check_free_part(fixed: Array, smooths: list[Smooth], response: Array, binomial: bool) -> None:
+def _check_free_part(fixed: pd.DataFrame, smooths: list[Smooth], response: Array, binomial: bool) -> None:
     """No penalty holds the parametric terms or the smooths' straight lines, so the data must."""
     free = np.hstack([fixed, *(smooth.matrix[:, smooth.penalties == FREE].toarray() for smooth in smooths)])
     if not has_full_rank(free):
         raise UserError("the straight line in a smooth is constant, or follows from the other terms")
     if binomial:
-        fit_logistic(free, response)
+        names = [smooth.name for smooth in smooths for penalty in smooth.penalties if penalty == FREE]
+        fit_logistic(pd.DataFrame(free, columns=[*fixed.columns, *names]), response)
     elif np.abs(response - free @ np.linalg.lstsq(free, response)[0]).max() <= 1e-10 * np.abs(response).max():
         raise UserError("straight lines leave no variation in the response")
 

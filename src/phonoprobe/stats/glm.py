@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy import optimize, special
 
-from phonoprobe.errors import UserError
+from phonoprobe.errors import UserError, listing
 from phonoprobe.stats.fit import Regression, regression
 from phonoprobe.stats.formula import Array, build_design
 
@@ -15,7 +15,7 @@ def glm(formula: str, table: pd.DataFrame, family: str | None = None) -> Regress
     design = build_design(formula, table, random=False).full_rank()
     fixed, n = design.fixed.to_numpy(), len(design.response)
     if design.family(family) == "binomial":
-        estimate, converged = fit_logistic(fixed, design.successes())
+        estimate, converged = fit_logistic(design.fixed, design.successes())
         chance = special.expit(fixed @ estimate)
         covariance = np.linalg.inv(fixed.T * (chance * (1 - chance)) @ fixed)
         aic = binomial_deviance(design.successes(), fixed @ estimate) + 2 * len(estimate)
@@ -33,8 +33,9 @@ def binomial_deviance(successes: Array, logits: Array) -> float:
     return 2 * np.logaddexp(0, (1 - 2 * successes) * logits).sum()
 
 
-def fit_logistic(fixed: Array, successes: Array) -> tuple[Array, bool]:
+def fit_logistic(columns: pd.DataFrame, successes: Array) -> tuple[Array, bool]:
     """By Newton's method, with whether it converged."""
+    fixed, triangle = np.linalg.qr(columns.to_numpy())  # so that the columns' origins and units do not matter
     estimate = np.zeros(fixed.shape[1])
     for _ in range(_ITERATIONS):
         chance = special.expit(fixed @ estimate)
@@ -42,15 +43,18 @@ def fit_logistic(fixed: Array, successes: Array) -> tuple[Array, bool]:
         estimate += step
         if converged := bool(np.abs(fixed @ step).max() < 1e-8):
             break
-    if np.abs(fixed @ estimate).max() > 15 and _separated(fixed, successes):
+    if np.abs(fixed @ estimate).max() > 15 and (terms := _separating(columns, successes)):
         raise UserError(
-            "separation: some values of the predictors have only one outcome, so an estimate is infinite"
+            f"separation: some values of {listing(terms)} have only one outcome, so an estimate is infinite"
         )
-    return estimate, converged
+    return np.linalg.solve(triangle, estimate), converged
 
 
-def _separated(fixed: Array, successes: Array) -> bool:
-    """Whether some direction puts no row on the wrong side, and some on the right one."""
-    signed = (2 * successes - 1)[:, None] * fixed / np.abs(fixed).max(axis=0)
+def _separating(columns: pd.DataFrame, successes: Array) -> list[str]:
+    """The terms of a direction, if any, that puts no row on the wrong side and some on the right one."""
+    signed = np.unique((2 * successes - 1)[:, None] * (columns / columns.abs().max()).to_numpy(), axis=0)
     best = optimize.linprog(-signed.sum(axis=0), A_ub=-signed, b_ub=np.zeros(len(signed)), bounds=(-1, 1))
-    return bool(best.success and -best.fun > 1e-6)
+    if not best.success or -best.fun <= 1e-6:
+        return []
+    terms = list(dict.fromkeys(columns.columns[np.abs(best.x) > 1e-6]))
+    return [term for term in terms if term != "(Intercept)"] or terms

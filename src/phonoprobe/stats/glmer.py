@@ -72,7 +72,7 @@ def glmer(formula: str, table: pd.DataFrame, engine: str = "builtin") -> Regress
     # In an orthogonal basis the optimizer meets the same problem whatever the predictors' units.
     basis, triangle = np.linalg.qr(design.fixed.to_numpy())
     basis, back = basis * np.sqrt(n), np.linalg.inv(triangle / np.sqrt(n))
-    plain = fit_logistic(basis, successes)[0]
+    plain = np.linalg.solve(back, fit_logistic(design.fixed, successes)[0])
     if engine == "pymer4":
         return fit_in_lme4(design, binomial=True)
 
