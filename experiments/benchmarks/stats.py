@@ -2,7 +2,7 @@
 
 Needs Rscript with lme4, lmerTest, mgcv and glmnet. Both sides get one thread, and neither loading packages
 nor reading the table is timed. The gap is the largest difference of an estimate, in R's standard errors;
-for the lasso, whose folds differ, it is left empty.
+it is left empty for the lasso, whose folds differ, and for gamm, whose smooths R centres otherwise here.
 """
 
 import argparse
@@ -25,8 +25,8 @@ IN_R = {
     lmer: "coef(summary(lmer(f, d)))",
     glmer: "coef(summary(glmer(f, d, binomial)))",
     # The fastest of mgcv's fits.
-    gamm: """summary(bam(f, if (all(d$y %in% 0:1)) binomial else gaussian, d, discrete = TRUE),
-        re.test = FALSE)$p.table""",
+    gamm: """cbind(summary(bam(f, if (all(d$y %in% 0:1)) binomial else gaussian, d, discrete = TRUE),
+        re.test = FALSE)$p.coeff, NA)""",
     lasso: 'cbind(as.vector(coef(cv.glmnet(as.matrix(d[names(d) != "y"]), d$y, family = "binomial"))), NA)',
 }
 SCRIPT = """suppressMessages({library(lmerTest); library(mgcv); library(glmnet)})

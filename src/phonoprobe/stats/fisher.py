@@ -7,7 +7,7 @@ from scipy import optimize, special, stats
 
 from phonoprobe.errors import UserError
 from phonoprobe.stats.fit import Fit
-from phonoprobe.stats.formula import Array, build_design
+from phonoprobe.stats.formula import build_design
 
 
 def fisher(formula: str, table: pd.DataFrame) -> Fit:
@@ -31,7 +31,7 @@ def _odds_ratio(counts: NDArray[np.intp]) -> dict[str, float]:
     shifts = np.arange(-counts.diagonal().min(), min(counts[0, 1], counts[1, 0]) + 1)
     log_weights = -special.gammaln(1 + counts.ravel() + np.outer(shifts, [1, -1, -1, 1])).sum(axis=1)
 
-    def ratio_where_mean_is_zero(values: Array) -> float:
+    def ratio_where_mean_is_zero(values: NDArray[np.number]) -> float:
         def mean(log_ratio: float) -> float:
             return special.softmax(log_weights + log_ratio * shifts) @ values
 
@@ -39,11 +39,7 @@ def _odds_ratio(counts: NDArray[np.intp]) -> dict[str, float]:
 
     smallest, largest = shifts[0] == 0, shifts[-1] == 0
     return {
-        "estimate": 0.0
-        if smallest
-        else np.inf
-        if largest
-        else ratio_where_mean_is_zero(shifts.astype(float)),
+        "estimate": 0.0 if smallest else np.inf if largest else ratio_where_mean_is_zero(shifts),
         "low": 0.0 if smallest else ratio_where_mean_is_zero((shifts >= 0) - 0.025),
         "high": np.inf if largest else ratio_where_mean_is_zero((shifts <= 0) - 0.025),
     }

@@ -60,8 +60,9 @@ def _glmnet_path(x: Array, y: Array, lambdas: Array | None, binomial: bool) -> t
     import glmnet
 
     kind = glmnet.LogitNet if binomial else glmnet.ElasticNet
-    given = None if lambdas is None else lambdas.copy()
-    model = kind(lambda_path=given, min_lambda_ratio=_smallest_share(x), n_splits=0).fit(x, y)
+    # A fold only ranks the values of λ, which takes less precision than glmnet's default.
+    options = {} if lambdas is None else {"lambda_path": lambdas.copy(), "tol": 1e-6}
+    model = kind(min_lambda_ratio=_smallest_share(x), n_splits=0, **options).fit(x, y)
     return model.lambda_path_, np.vstack([model.intercept_path_, model.coef_path_.reshape(x.shape[1], -1)])
 
 
