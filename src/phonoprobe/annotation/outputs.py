@@ -10,7 +10,7 @@ import soundfile
 from phonoprobe.annotation.annotator import Annotator
 from phonoprobe.annotation.labels import audio_code
 from phonoprobe.annotation.voices import MAX_SECONDS
-from phonoprobe.corpora.audio import RECORDED, Audio
+from phonoprobe.corpora.audio import IMPORTED, OTHER_LANGUAGE, RECORDED, Audio
 from phonoprobe.corpora.recordings import Clip, Problem, read_recordings
 from phonoprobe.errors import UserError, listing
 
@@ -22,14 +22,16 @@ def hearing_rate(lowest: int) -> int:
     return 16_000 if lowest >= 16_000 else 8000
 
 
-def annotation_rate(paths: Mapping[str, Path], built_in: bool = False) -> int:
+def annotation_rate(paths: Mapping[str, Path], built_in: bool = False, harmony: bool = False) -> int:
     """The rate at which to hear these files. This also checks them, before a voice is learned."""
     rates, problems = [], []
     for name, path in paths.items():
         try:
             with path.open("rb") as file, soundfile.SoundFile(file) as audio:
-                if built_in and audio.comment.endswith(RECORDED):  # as `generate` marks its files
-                    raise UserError(f"{name} imitates {RECORDED}, not the built-in voice: give --corpus")
+                if built_in and audio.comment.endswith((RECORDED, IMPORTED)):  # as `generate` marks its files
+                    raise UserError(f"{name} imitates recordings, not the built-in voice: give --corpus")
+                if harmony and audio.comment.endswith(OTHER_LANGUAGE):
+                    raise UserError(f"{name} is not in the harmony study's language: give --language")
                 rates.append(audio.samplerate)
                 if not 0 < audio.frames <= MAX_SECONDS * audio.samplerate:
                     problems.append(f"{name} ({audio.frames / audio.samplerate:.1f} s)")

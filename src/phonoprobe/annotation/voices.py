@@ -1,5 +1,6 @@
 """What an annotator learns from, and what it is then measured on."""
 
+import fnmatch
 import hashlib
 import random
 from collections.abc import Sequence
@@ -52,8 +53,8 @@ class BuiltInVoice:
         if not language.espeak:
             raise UserError("the language has no 'espeak' section for the built-in voice: give --corpus")
         self._language, self._rate = language, rate
-        study = [segments.split() for segments in harmony_lexicon()["segments"]]
-        self.lexicon = [segments for segments in study if language.parse(segments)]
+        words = [segments.split() for segments in language.words or harmony_lexicon()["segments"]]
+        self.lexicon = [segments for segments in words if language.parse(segments)]
         self.checksum = digest(espeak.VOICE, self.lexicon)
 
     def recording(self, segments: list[str]) -> Audio | None:
@@ -86,7 +87,7 @@ class RecordedVoice:
     def __init__(self, language: SpokenLanguage, rate: int, corpus: Path, lexicon: Path) -> None:
         self._language, self._rate = language, rate
         transcriptions = _read_lexicon(lexicon, language)
-        stems = {name: Path(name).stem.casefold() for name in find_audio(corpus)}
+        stems = {name: _item_of(Path(name).stem.casefold(), transcriptions) for name in find_audio(corpus)}
         if unlisted := [name for name, stem in stems.items() if stem not in transcriptions]:
             raise UserError(f"{lexicon} has no item_id for {listing(unlisted)}")
         if not FEWEST_RECORDINGS <= len(stems) <= MOST_RECORDINGS:
@@ -146,6 +147,16 @@ def _trimmed(word: SpokenWord, margin: int) -> SpokenWord:
     return SpokenWord(
         word.audio[start : word.boundaries[-1] + margin], word.segments, word.boundaries - start
     )
+
+
+def _item_of(stem: str, transcriptions: dict[str, list[str]]) -> str:
+    """The file's own stem, or else the item that fits it, in which * stands for anything."""
+    if stem in transcriptions:
+        return stem
+    fitting = [item for item in transcriptions if "*" in item and fnmatch.fnmatchcase(stem, item)]
+    if len({tuple(transcriptions[item]) for item in fitting}) > 1:
+        raise UserError(f"the recording {stem} fits several words of the lexicon: {listing(fitting)}")
+    return next(iter(fitting), stem)
 
 
 def _read_lexicon(path: Path, language: SpokenLanguage) -> dict[str, list[str]]:

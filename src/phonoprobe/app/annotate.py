@@ -4,9 +4,10 @@ from pathlib import Path
 from typing import Any
 
 from phonoprobe.annotation.labels import Labels
+from phonoprobe.app.generate import LANGUAGE_FILE
 from phonoprobe.app.labels import save_and_summarise
+from phonoprobe.corpora.grammar_slots import read_language
 from phonoprobe.corpora.recordings import find_audio
-from phonoprobe.corpora.spoken_language import SpokenLanguage
 from phonoprobe.errors import UserError
 
 
@@ -14,14 +15,16 @@ def main(folder: Path, out: Path, corpus: Path | None, lexicon: Path | None, lan
     if bool(corpus) != bool(lexicon):
         raise UserError("--corpus and --lexicon go together")
     Labels.check_replaceable(out)
-    spoken = SpokenLanguage.read(language)
+    if not language and (folder / LANGUAGE_FILE).is_file():
+        language = folder / LANGUAGE_FILE
+    spoken = read_language(language)
 
     from phonoprobe.annotation.annotator import Annotator
     from phonoprobe.annotation.outputs import annotate_files, annotation_rate
     from phonoprobe.annotation.voices import BuiltInVoice, RecordedVoice, Voice
 
     paths = find_audio(folder)
-    rate = annotation_rate(paths, built_in=not corpus)
+    rate = annotation_rate(paths, built_in=not corpus, harmony=not language)
     if corpus:
         rate = min(rate, annotation_rate(find_audio(corpus)))
     voice: Voice = (

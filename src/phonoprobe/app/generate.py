@@ -5,11 +5,14 @@ import math
 import re
 from pathlib import Path
 
+import yaml
 from tqdm import tqdm
 
 from phonoprobe.errors import UserError, listing
-from phonoprobe.files.atomic import atomic
+from phonoprobe.files.atomic import atomic, write_text
 from phonoprobe.runs.run import find_runs
+
+LANGUAGE_FILE = "language.yaml"  # beside the outputs, for `phonoprobe annotate`
 
 
 def main(
@@ -44,6 +47,8 @@ def main(
     comment = caption(snapshot)
 
     out.mkdir(parents=True, exist_ok=True)
+    if language := snapshot.data.get("language"):
+        write_text(out / LANGUAGE_FILE, yaml.safe_dump(language, allow_unicode=True, sort_keys=False))
     with atomic(out / "latents.csv") as draft, draft.open("w", newline="") as file:
         table = csv.writer(file, lineterminator="\n")
         table.writerow(["file", *(f"z{place}" for place in range(model.latent_size))])

@@ -10,7 +10,9 @@ from numpy.typing import NDArray
 
 Audio = NDArray[np.float32]
 SYNTHETIC = "synthetic speech (eSpeak NG)"
+OTHER_LANGUAGE = f"an artificial language in {SYNTHETIC}"
 RECORDED = "your recordings"
+IMPORTED = "recordings, in TensorFlow"
 
 
 def resampled_length(frames: int, rate: int, new_rate: int) -> int:

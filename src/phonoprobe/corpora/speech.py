@@ -12,6 +12,7 @@ from phonoprobe.corpora import espeak
 from phonoprobe.corpora.audio import Audio, fit_clip, resample
 from phonoprobe.corpora.harmony import harmony_corpus
 from phonoprobe.corpora.recordings import Clip, Problem, read_recordings
+from phonoprobe.corpora.spoken_language import SpokenLanguage
 from phonoprobe.errors import UserError, listing
 
 MAX_GIGABYTES = 8
@@ -22,12 +23,21 @@ log = logging.getLogger(__name__)
 
 
 def load_speech(
-    path: Path | None, tier: str | None, rate: int, length: int, too_long: TooLong, unusable: Unusable
+    source: Path | SpokenLanguage | None,
+    tier: str | None,
+    rate: int,
+    length: int,
+    too_long: TooLong,
+    unusable: Unusable,
 ) -> Audio:
-    """(clip, sample). With no `path`, the built-in corpus."""
+    """(clip, sample). Recordings, or a language's synthetic words: by default the harmony study's."""
     clips: list[Clip] = []
     problems: list[Problem] = []
-    for found in _built_in(rate, length) if path is None else read_recordings(path, tier, rate, length):
+    for found in (
+        read_recordings(source, tier, rate, length)
+        if isinstance(source, Path)
+        else _synthesised(source, rate, length)
+    ):
         clips.append(found) if isinstance(found, Clip) else problems.append(found)
         if len(clips) * length * 4 > MAX_GIGABYTES * 2**30:
             raise UserError(f"the corpus is larger than the limit of {MAX_GIGABYTES} GB in memory")
@@ -65,8 +75,22 @@ def length_choices(clips: Iterable[Clip], rate: int) -> str:
     )
 
 
-def _built_in(rate: int, length: int) -> Iterator[Clip | Problem]:
-    for name, utterance in harmony_corpus().items():
+def spoken_corpus(language: SpokenLanguage) -> dict[str, espeak.Utterance]:
+    """The language's words in synthetic speech, by their segments."""
+    if not (language.words and language.espeak):
+        raise UserError("to be spoken, a language needs roots, or else both 'words' and 'espeak'")
+    spoken = espeak.speak([language.pronounce(word.split()) for word in language.words])
+    corpus = dict(zip(language.words, spoken, strict=True))
+    if unsaid := [word for word, utterance in corpus.items() if not utterance.boundaries]:
+        raise UserError(
+            f"eSpeak's English voice cannot say {listing(f'[{word}]' for word in unsaid)} as written: "
+            "give its own names for those segments, under 'espeak'"
+        )
+    return corpus
+
+
+def _synthesised(language: SpokenLanguage | None, rate: int, length: int) -> Iterator[Clip | Problem]:
+    for name, utterance in (spoken_corpus(language) if language else harmony_corpus()).items():
         audio = resample(utterance.audio, espeak.SAMPLE_RATE, rate)
         yield Clip(name, audio[:length], len(audio) / rate, too_long=len(audio) > length)
         if len(audio) > length:

@@ -37,6 +37,7 @@ class Label(BaseModel, extra="forbid"):
     features: list[Name] = Field([], alias="is")
     same_as: Name | None = None
     only_with: Name | None = Field(None, alias="if")
+    only_with_features: list[Name] = Field([], alias="if_is")
 
     @property
     def is_binary(self) -> bool:
@@ -45,6 +46,8 @@ class Label(BaseModel, extra="forbid"):
     def value(self, parse: Parse, has_feature: Callable[[str, str], bool]) -> Value:
         """None where the label does not apply. `has_feature` takes a slot and a feature."""
         if any(slot and slot not in parse for slot in (self.slot, self.same_as, self.only_with)):
+            return None
+        if self.only_with and not all(has_feature(self.only_with, one) for one in self.only_with_features):
             return None
         if self.has:
             return int(self.has in parse)
@@ -89,6 +92,7 @@ class SpokenLanguage(BaseModel, extra="forbid"):
     spellings: dict[Name, Name] = {}
     espeak: Espeak | None = None
     study: Study = Study()
+    words: list[str] = []  # that the built-in voice speaks; by default the harmony study's
 
     @classmethod
     def read(cls, path: Path | None = None) -> "SpokenLanguage":
@@ -172,6 +176,7 @@ class SpokenLanguage(BaseModel, extra="forbid"):
         labels = [*self.labels.values(), *study.banned.values(), *filter(None, [study.local_context])]
         parts = study.model_dump(exclude={"local_context", "banned"}, exclude_defaults=True).values()
         excepted = [segment for ban in study.banned.values() for segment in ban.but]
+        asked = [feature for label in labels for feature in (*label.features, *label.only_with_features)]
         named_slots = [
             *itertools.chain(*self.shapes),
             *(
@@ -183,7 +188,7 @@ class SpokenLanguage(BaseModel, extra="forbid"):
         ]
         for kind, named, known in (
             ("slot", named_slots, set(self.slots)),
-            ("feature", [*self.cues, *(feature for label in labels for feature in label.features)], features),
+            ("feature", [*self.cues, *asked], features),
             (
                 "feature or segment",
                 list(itertools.chain(*self.slots.values())),
@@ -203,7 +208,12 @@ class SpokenLanguage(BaseModel, extra="forbid"):
             or any(len(set(s)) < len(s) for s in self.shapes)
         ):
             raise ValueError("every slot needs a filler, and every shape some slots, each named once")
+        for word in self.words:
+            if not self.parse(word.split()):
+                raise ValueError(f"the word '{word}' has none of the shapes; put spaces between its segments")
         for name, label in self.labels.items():
+            if label.only_with_features and not label.only_with:
+                raise ValueError(f"in the label '{name}', if_is needs if")
             if name in _RESERVED:
                 raise ValueError(f"a label cannot be called '{name}'")
             if sum(map(bool, (label.has, label.spells, label.slot))) != 1 or (

@@ -6,6 +6,7 @@ import pandas as pd
 
 from phonoprobe.analyses.results import Results
 from phonoprobe.analyses.speech.verdicts import CLAIMS
+from phonoprobe.corpora.audio import OTHER_LANGUAGE
 from phonoprobe.runs.probe_result import ProbeResult
 from phonoprobe.stats.intervals import mean_interval
 
@@ -20,8 +21,7 @@ def is_harmony_study(results: Results) -> bool:
     run = next((run for run in condition.runs.values() if run.exists), None)
     if run is None:
         return True
-    model, data = run.config.get("model", {}), run.config["data"]
-    if "code_size" in model or data.get("language"):
+    if "code_size" in (run.config.get("model") or {}) or condition.source.endswith(OTHER_LANGUAGE):
         return False
     if estimates is None:
         return not (condition.probes and results.runs)

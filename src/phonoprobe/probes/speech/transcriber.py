@@ -2,6 +2,7 @@
 
 import functools
 from pathlib import Path
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -9,10 +10,12 @@ from phonoprobe.annotation.annotator import Annotator
 from phonoprobe.annotation.outputs import annotation_rate, hearing_rate
 from phonoprobe.annotation.voices import MAX_SECONDS, BuiltInVoice, RecordedVoice, Voice
 from phonoprobe.corpora.audio import SYNTHETIC
+from phonoprobe.corpora.grammar_slots import read_language
 from phonoprobe.corpora.recordings import find_audio
 from phonoprobe.corpora.spoken_language import SpokenLanguage
-from phonoprobe.errors import UserError
+from phonoprobe.errors import UserError, blamed_on
 from phonoprobe.models.snapshot import Snapshot
+from phonoprobe.runs.identity import digest
 
 
 class AnnotatorFiles(BaseModel, extra="forbid", frozen=True):
@@ -25,7 +28,8 @@ class Transcriber:
     """Making one checks the user's files. The voice is learned only when something is to be heard."""
 
     def __init__(self, files: AnnotatorFiles) -> None:
-        self.language = SpokenLanguage.read(Path(files.language) if files.language else None)
+        self.language = read_language(Path(files.language) if files.language else None)
+        self._is_named = bool(files.language)
         self._recordings: tuple[Path, Path] | None = None
         self._highest_rate = 16_000
         if files.lexicon:
@@ -34,7 +38,7 @@ class Transcriber:
             self._recordings = Path(files.corpus), Path(files.lexicon)
             self._highest_rate = annotation_rate(find_audio(Path(files.corpus)))
         self._voice = functools.cache(self._make_voice)
-        self._annotator = functools.cache(lambda rate: Annotator(self.language, self._voice(rate), rate))
+        self._annotators: dict[tuple[int, str], Annotator] = {}
         self.fingerprint = [self.language.model_dump(), self._voice(self._highest_rate).checksum]
 
     def obstacle(self, snapshot: Snapshot) -> str:
@@ -46,7 +50,19 @@ class Transcriber:
         return ""
 
     def annotator(self, snapshot: Snapshot) -> Annotator:
-        return self._annotator(hearing_rate(min(self._highest_rate, snapshot.data["sample_rate"])))
+        rate = hearing_rate(min(self._highest_rate, snapshot.data["sample_rate"]))
+        carried = None if self._recordings else snapshot.data.get("language")
+        if (key := (rate, digest(carried))) not in self._annotators:
+            language = self._language_beside(carried) if carried else self.language
+            voice = BuiltInVoice(language, rate) if carried else self._voice(rate)
+            self._annotators[key] = Annotator(language, voice, rate)
+        return self._annotators[key]
+
+    def _language_beside(self, carried: dict[str, Any]) -> SpokenLanguage:
+        """The snapshot's own, or the user's file with the words that the model was trained on."""
+        with blamed_on("the snapshot's language", ": "):
+            trained = SpokenLanguage.model_validate(carried)
+        return self.language.model_copy(update={"words": trained.words}) if self._is_named else trained
 
     def _make_voice(self, rate: int) -> Voice:
         if self._recordings:
