@@ -35,7 +35,7 @@ def test_figures_and_tables_are_exported(gestnet_root, report, tmp_path):
 
 
 def test_a_spreadsheet_gets_ipa_and_no_formula():
-    assert as_csv(pd.DataFrame({"word": ["ɛ", "=1+1"]})) == "\ufeffword\nɛ\n'=1+1\n".encode()
+    assert as_csv(pd.DataFrame({"=word": ["ɛ", "=1+1"]})) == "\ufeff'=word\nɛ\n'=1+1\n".encode()
 
 
 def test_latex_sets_numbers_as_mathematics_and_text_as_text():

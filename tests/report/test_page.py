@@ -14,7 +14,7 @@ from phonoprobe.report import page as page_module
 from phonoprobe.runs.sweep import stored_sweeps
 from speech_sweep import hertz, make_speech_sweep
 
-MARKUP = "</script><b>$\\x$</b><img src=x>&amp;%{y}"
+MARKUP = "</script><b>$\\x$</b><img/src=x>&amp;%{y}"
 
 
 def traces(page, plot, key, place=0):
@@ -102,7 +102,7 @@ def test_speech_is_heard_across_checkpoints_and_latents_and_text_stays_text(root
     expect(section.locator(".heard .ipa")).to_have_text(f"[{MARKUP}20]")
     assert loudest_hertz(section) == pytest.approx(hertz(1, 1), abs=100)
     page.wait_for_function("() => document.querySelector('#progression audio').played.length")
-    assert section.locator(".tile .ipa").first.inner_text() == "unanalysable"
+    assert section.locator(".tile .ipa").first.inner_text() == "?"
 
     section = page.locator("#interpolation")
     section.get_by_label("Set", exact=True).select_option("1")

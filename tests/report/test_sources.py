@@ -45,7 +45,7 @@ def test_every_way_to_name_runs_gives_the_same_results_once(copied, tmp_path):
     assert mean_losses([seed.path], copied) == {"default": pytest.approx(seed.metrics()[-1]["loss"])}
 
 
-def test_seeds_of_different_lengths_are_not_pooled(train, language, root):
+def test_lengths_are_not_pooled_and_a_root_drops_what_a_larger_sweep_holds(train, language, root):
     train(f"data.path={language}", "seed=0,1", "epochs=1")
     train(f"data.path={language}", "seed=1", "epochs=2")
     entries = find_entries(list(root.glob("runs/*")), root)
@@ -54,6 +54,9 @@ def test_seeds_of_different_lengths_are_not_pooled(train, language, root):
         "default epochs=1": [0],
         "default epochs=2": [1],
     }
+    train(f"data.path={language}", "seed=0,1", "epochs=2")
+    shown = [(entry.condition.step, entry.finished_seeds) for entry in find_entries([root], root)]
+    assert shown == [(1, [0, 1]), (2, [0, 1])]
 
 
 def test_mistakes_are_named(copied, report, capsys):
@@ -63,6 +66,10 @@ def test_mistakes_are_named(copied, report, capsys):
     table.write_text("".join(table.read_text(encoding="utf-8").splitlines(True)[:-1]), encoding="utf-8")
     report(copied, status=1)
     assert f"{table} is damaged" in capsys.readouterr().err
+    (table,) = copied.glob("sweeps/*/*/analysis/replication.csv")
+    pd.read_csv(table).to_csv(table, sep=";", decimal=".", index=False)
+    report(copied, status=1)
+    assert str(table) in capsys.readouterr().err
 
 
 def test_labels_that_the_analysis_has_not_seen_are_mentioned(copied, report, capsys):
@@ -85,10 +92,14 @@ def test_audio_outside_a_run_is_not_embedded(root, report, way, capsys):
         own.symlink_to(private)
     else:
         table["file"] = str(private) if way == "absolute" else "../../../private.wav"
-    table.to_csv(sweep.path / "analysis/progression.csv", index=False)
-    details = re.search('id="details">(.*?)</script>', report(root).read_text(encoding="utf-8"))[1]
+    table = table.assign(figure="repair", row=0, title="", transcription="a")
+    for name in ("progression", "examples"):
+        table.to_csv(sweep.path / f"analysis/{name}.csv", index=False)
+    page = report(root).read_text(encoding="utf-8")
+    assert "breaks a rule" not in page  # the caption of that figure
+    details = re.search('id="details">(.*?)</script>', page)[1]
     assert list(json.loads(details)[0]["clips"]) == ["exact", "interpolation"]
-    assert "1 audio files of the progression are not in" in capsys.readouterr().out
+    assert "not in its run's folder" in capsys.readouterr().out
 
 
 def test_tables_outside_a_run_are_not_read(copied, report, capsys):

@@ -74,8 +74,10 @@ def _of_sweeps(sweeps: list[Sweep]) -> list[_Source]:
 
 
 def _of_root(root: Path) -> list[_Source]:
-    """Its analysed sweeps, and the runs that none of them holds."""
+    """Its analysed sweeps, but for those that another contains, and the runs that none of them holds."""
     sources = _of_sweeps([sweep for sweep in stored_sweeps(root) if sweep.analysed])
+    complete = [source.condition for source in sources if _is_complete(source)]
+    sources = [one for one in sources if not any(_is_within(one.condition, whole) for whole in complete)]
     covered = {run for source in sources for run in source.condition.runs.values()}
     for folder in sorted(root.glob("runs/*")):
         runs = [Run(record.parent) for record in sorted(folder.glob("seed-*/run.json"))]
@@ -129,6 +131,18 @@ def _is_probed(runs: list[Run], probes: dict[str, str], step: int) -> bool:
 def _identity(condition: Condition) -> object:
     seeds, results = frozenset(condition.seeds), frozenset(condition.probes.values())
     return condition.folder, seeds, tuple(condition.steps), results, condition.stats
+
+
+def _is_within(part: Condition, whole: Condition) -> bool:
+    """Whether `whole` has all of `part`, and more seeds, checkpoints or probes."""
+    if (part.folder, part.step, part.stats) != (whole.folder, whole.step, whole.stats):
+        return False
+    pairs = [
+        (part.seeds, whole.seeds),
+        (part.steps, whole.steps),
+        (part.probes.values(), whole.probes.values()),
+    ]
+    return all({*few} <= {*many} for few, many in pairs) and _identity(part) != _identity(whole)
 
 
 def _analysed_at(source: _Source) -> float:

@@ -10,63 +10,62 @@ import pandas as pd
 import soundfile
 
 from phonoprobe.errors import UserError
-from phonoprobe.report import packing, stored
+from phonoprobe.report import packing
 from phonoprobe.report.entries import Entry
 
 # The column that numbers each table's series, and the most series that a seed shows.
 _SERIES = {"progression": ("number", 8), "interpolation": ("set", 10)}
 _ENCODINGS = {"PCM_16": 2, "ULAW": 1}  # bytes per sample; the second only if the first does not fit
-_OVERHEAD = 200  # bytes of a clip's header and labels
-_SHOWN = ["seed", "step", "number", "set", "value", "variable", "transcription", "violations"]
+_OVERHEAD = 300  # bytes of a clip's header and labels
+_SHOWN = ["seed", "step", "number", "set", "value", "variable", "transcription", "violations", "labelled_by"]
+_PREVIEW_COLUMNS = ["seed", "step", "number", "file"]
 
 
-def packed_clips(entry: Entry, room: int) -> packing.Json | None:
-    """As many whole series as fit into `room` bytes."""
-    tables = {name: entry.tables[name] for name in _SERIES if name in entry.tables}
-    if "progression" not in tables and not (previews := _previews(entry)).empty:
-        tables["progression"] = previews
-    if not tables:
+def stored_clips(entry: Entry) -> pd.DataFrame:
+    """The clips that a page may hold, each with its `table`, and the `rank` of its series within its seed."""
+    tables = {name: entry.tables.get(name) for name in _SERIES}
+    if tables["progression"] is None:
+        tables["progression"] = _previews(entry)
+    parts = [_ranked(name, table) for name, table in tables.items() if table is not None and len(table)]
+    return entry.with_stored_audio(pd.concat(parts, ignore_index=True)) if parts else pd.DataFrame()
+
+
+def packed_clips(entry: Entry, clips: pd.DataFrame, room: int) -> packing.Json | None:
+    """As many whole series as fit into `room` bytes. Every seed's first come before any second one."""
+    if clips.empty:
         return None
-    runs = entry.condition.runs
-    clips = pd.concat(_ranked(name, table) for name, table in tables.items())
+    runs, order = entry.condition.runs, ["rank", "seed", "table"]
+    clips = clips.sort_values(order, kind="stable")
     clips["path"] = [runs[seed].path / file for seed, file in zip(clips["seed"], clips["file"], strict=True)]
-    # Every seed's first series come before any second one.
-    clips = clips.sort_values(["rank", "seed", "table"], kind="stable")
     samples = clips["path"].map(lambda path: path.stat().st_size / 2)
-    for encoding, width in _ENCODINGS.items():  # noqa: B007
-        sizes = (samples * width * 4 / 3 + _OVERHEAD).cumsum()
-        if sizes.iloc[-1] <= room:
-            break
-    series_ends = sizes.groupby([clips["rank"], clips["seed"], clips["table"]]).transform("max")
-    clips = clips[(series_ends <= room).to_numpy()]
+    sizes = {name: (samples * width * 4 / 3 + _OVERHEAD).cumsum() for name, width in _ENCODINGS.items()}
+    encoding = "PCM_16" if sizes["PCM_16"].max() <= room else "ULAW"
+    fitting = sizes[encoding].groupby([clips[name] for name in order]).transform("max") <= room
     packed: packing.Json = {"exact": encoding == "PCM_16"}
-    for name, table in tables.items():
-        kept = clips[clips["table"] == name]
-        shown = kept[[column for column in _SHOWN if column in table]]
-        packed[name] = packing.records(shown) | {
-            "audio": [_wav(path, encoding) for path in kept["path"]],
-            "of": len(table),
-        }
+    for name, offered in clips.groupby("table"):
+        kept = offered[fitting[offered.index]]
+        shown = [column for column in _SHOWN if column in entry.tables.get(name, _PREVIEW_COLUMNS)]
+        audio = [_wav(path, encoding) for path in kept["path"]]
+        packed[name] = packing.records(kept[shown]) | {"audio": audio, "of": len(offered)}
     return packed
 
 
 def _ranked(name: str, table: pd.DataFrame) -> pd.DataFrame:
     series, most = _SERIES[name]
     rank = table.groupby("seed")[series].rank(method="dense")
-    ranked = table.assign(table=name, rank=rank)[rank <= most]
-    return ranked.set_axis([f"{name} {row}" for row in range(len(ranked))])
+    return table.assign(table=name, rank=rank)[rank <= most]
 
 
 def _previews(entry: Entry) -> pd.DataFrame:
     """What training stored, which is all that a run without speech probes has."""
     rows = [
-        {"seed": seed, "step": int(step), "number": int(path.stem), "file": str(path.relative_to(run.path))}
+        (seed, int(step), int(path.stem), str(path.relative_to(run.path)))
         for seed, run in entry.condition.runs.items()
         for path in sorted(run.path.glob("samples/step-*/*.wav"))
         if (step := path.parent.name.removeprefix("step-")).isdecimal() and path.stem.isdecimal()
         if int(step) <= entry.condition.step
     ]
-    return stored.with_stored_audio(pd.DataFrame(rows), entry.condition) if rows else pd.DataFrame()
+    return pd.DataFrame(rows, columns=_PREVIEW_COLUMNS)
 
 
 def _wav(path: Path, encoding: str) -> packing.Json:

@@ -13,9 +13,9 @@ from phonoprobe.report import stored, summary
 from phonoprobe.report.figure import Tables
 from phonoprobe.runs.sweep import Condition, Sweep
 
-_AUDIO_TABLES = ("progression", "interpolation")
 _DECIDING = ("model.", "recipe.", "data.", "optimizer.", "trainer.precision")  # as in a run's identity
 _MOST_SETTINGS_IN_TITLE = 3
+_NO_AUDIO = "Audio that is not in its run's folder is left out."
 
 
 @dataclass
@@ -40,6 +40,15 @@ class Entry:
         seeds = self.tables["seeds"]
         return seeds.loc[seeds["outcome"] == "finished", "seed"].tolist()
 
+    def with_stored_audio(self, table: pd.DataFrame) -> pd.DataFrame:
+        """The rows whose `file` is in its run's folder. A root is often copied without its audio."""
+        runs = {seed: run for seed, run in self.condition.runs.items() if run.exists}
+        places = zip(table["seed"], table["file"], strict=True)
+        present = [seed in runs and stored.holds(runs[seed], str(file)) for seed, file in places]
+        if not all(present) and _NO_AUDIO not in self.warnings:
+            self.warnings.append(_NO_AUDIO)
+        return table[present]
+
 
 def sweep_entries(sweep: Sweep) -> list[Entry]:
     tables = stored.analysis_tables(sweep)
@@ -50,14 +59,10 @@ def sweep_entries(sweep: Sweep) -> list[Entry]:
 
 
 def make_entry(condition: Condition, tables: Tables, sweep: str) -> Entry:
-    warnings = summary.warnings(tables)
-    for name in filter(tables.__contains__, _AUDIO_TABLES):
-        audible = stored.with_stored_audio(tables[name], condition)
-        if missing := len(tables[name]) - len(audible):
-            warnings.append(f"{missing} audio files of the {name} are not in their runs' folders.")
-        tables = tables | {name: audible}
-    tables = {name: table for name, table in tables.items() if not table.empty}
-    return Entry(condition, tables, sweep, condition.label, warnings=warnings)
+    entry = Entry(condition, tables, sweep, condition.label, warnings=summary.warnings(tables))
+    if "examples" in tables:  # the static figures read its files
+        entry.tables = summary.filled(tables | {"examples": entry.with_stored_audio(tables["examples"])})
+    return entry
 
 
 def by_study(entries: Sequence[Entry]) -> dict[str, list[Entry]]:

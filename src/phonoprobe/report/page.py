@@ -8,13 +8,14 @@ from pathlib import Path
 
 import jinja2
 import matplotlib
+import pandas as pd
 
 from phonoprobe import __version__
 from phonoprobe.errors import listing
 from phonoprobe.files.atomic import write_text
 from phonoprobe.report import export, packing, plates, summary
 from phonoprobe.report.checkpoints import packed_claims, packed_lassos
-from phonoprobe.report.clips import packed_clips
+from phonoprobe.report.clips import packed_clips, stored_clips
 from phonoprobe.report.curves import BAND, packed_curves
 from phonoprobe.report.entries import Entry, by_study, sweep_entries, tell_apart
 from phonoprobe.report.figure import PALETTE
@@ -55,8 +56,9 @@ def write_page(
     formats = ["png", *(export.FORMATS if exports else ())]
     drawn = entries if figures or exports else entries[:_MOST_WITH_FIGURES]
     drawings = [plates.draw(plates.study_plates(entry), formats) for entry in drawn]
+    clips = [stored_clips(entry) for entry in entries]  # before the frame, which warns of missing ones
     head, _, tail = _frame(entries, drawings[:_MOST_WITH_FIGURES]).rpartition(_DETAILS)
-    details = _details(entries, MOST_BYTES - len(head.encode()) - len(tail.encode()))
+    details = _details(entries, clips, MOST_BYTES - len(head.encode()) - len(tail.encode()))
     write_text(out, f"{head}[{','.join(details)}]{tail}")
     if figures:
         for number, own in enumerate(drawings):
@@ -69,7 +71,8 @@ def write_page(
 def _frame(entries: Sequence[Entry], drawings: list[list[plates.Drawing]]) -> str:
     """The page, but for its details."""
     studies = {_STUDY_NAMES.get(study, study): group for study, group in by_study(entries).items()}
-    experiments = (entry.sweep.partition("/")[0] or entry.condition.label for entry in entries)
+    names = [(entry.sweep.partition("/")[0], entry.condition.label) for entry in entries]
+    experiments = [label if experiment in ("", "probe") else experiment for experiment, label in names]
     data = {
         "palette": PALETTE,
         "band": BAND,
@@ -122,14 +125,14 @@ def _verdicts(entry: Entry) -> dict[str, int]:
     return {verdict: counts[verdict] for verdict in _VERDICTS if verdict in counts}
 
 
-def _details(entries: Sequence[Entry], room: int) -> list[str]:
+def _details(entries: Sequence[Entry], clips: list[pd.DataFrame], room: int) -> list[str]:
     """Each entry's words, lassos and audio. They share the room, and audio takes what the others leave."""
     details = {}
     in_turn = sorted(enumerate(entries), key=lambda pair: pair[1].condition.study == "speech")
     for served, (number, entry) in enumerate(in_turn):
         share = room // (len(entries) - served)
         packed = {"words": packed_words(entry, share), "lassos": packed_lassos(entry, share // 4)}
-        packed["clips"] = packed_clips(entry, share - len(packing.as_script(packed)))
+        packed["clips"] = packed_clips(entry, clips[number], share - len(packing.as_script(packed)))
         details[number] = packing.as_script(packed)
         room -= len(details[number].encode())
     return [details[number] for number in range(len(entries))]

@@ -19,7 +19,13 @@ def confined(path: Path, folder: Path) -> Path:
 
 def analysis_tables(sweep: Sweep) -> Tables:
     paths = sorted((sweep.path / "analysis").glob("*.csv"))
-    return {path.stem: read_table(confined(path, sweep.path)) for path in paths}
+    tables = {path.stem: read_table(confined(path, sweep.path)) for path in paths}
+    for path in paths:
+        if "condition" not in tables[path.stem]:
+            raise UserError(
+                f"{path} is not as phonoprobe wrote it: move it away, and analyze the sweep again"
+            )
+    return tables
 
 
 def read_table(path: Path) -> pd.DataFrame:
@@ -34,14 +40,8 @@ def probe_table_path(condition: Condition, run: Run, name: str) -> Path | None:
     return next((confined(path, run.path) for path in paths if path.exists()), None)
 
 
-def with_stored_audio(table: pd.DataFrame, condition: Condition) -> pd.DataFrame:
-    """The rows whose `file` is in its run's folder. A root is often copied without its audio."""
-    folders = {seed: run.path for seed, run in condition.runs.items() if run.exists}
-    present = [
-        seed in folders and _is_inside(path := folders[seed] / str(file), folders[seed]) and path.is_file()
-        for seed, file in zip(table["seed"], table["file"], strict=True)
-    ]
-    return table[present]
+def holds(run: Run, file: str) -> bool:
+    return _is_inside(run.path / file, run.path) and (run.path / file).is_file()
 
 
 def _is_inside(path: Path, folder: Path) -> bool:

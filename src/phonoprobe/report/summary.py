@@ -13,8 +13,11 @@ _LEFT_OUT = {
 
 
 def of_condition(tables: Tables, label: str) -> Tables:
-    parts = {name: table[table["condition"] == label] for name, table in tables.items()}
-    return {name: part for name, part in parts.items() if not part.empty}
+    return filled({name: table[table["condition"] == label] for name, table in tables.items()})
+
+
+def filled(tables: Tables) -> Tables:
+    return {name: table for name, table in tables.items() if not table.empty}
 
 
 def warnings(tables: Tables) -> list[str]:

@@ -1,7 +1,10 @@
 // Lay out every section at once, then draw one plot at a time, so that the page answers meanwhile.
 
 for (const study of DATA.studies) {
-  const suffix = DATA.studies.length > 1 ? { id: `-${study.name.toLowerCase()}`, name: ` of ${study.name}` } : { id: "", name: "" };
+  const suffix =
+    DATA.studies.length > 1
+      ? { id: `-${study.name.toLowerCase()}`, name: ` of ${study.name}` }
+      : { id: "", name: "" };
   runsPanel(study, suffix, (runs) => showCurves(runs));
   const showCurves = curvesPanel(study, suffix);
   claimsPanel(study, suffix);
@@ -10,9 +13,13 @@ wordsPanel();
 progressionPanel();
 interpolationPanel();
 lassosPanel();
-document.querySelector("nav").append(
-  ...[...document.querySelectorAll("section")].map((section) => element("a", { href: `#${section.id}` }, section.dataset.name)),
-);
+document
+  .querySelector("nav")
+  .append(
+    ...[...document.querySelectorAll("section")].map((section) =>
+      element("a", { href: `#${section.id}` }, section.dataset.name),
+    ),
+  );
 
 await document.fonts.load("12px Phonetic");
 for (const draw of DRAWINGS) {
