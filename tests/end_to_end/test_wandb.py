@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from phonoprobe.app.cli import main
-from phonoprobe.tracking.attention_map import attention_map
+from phonoprobe.tracking.gestures import attention_map, mean_attention
 from support import stored_run
 
 SIZE = "+probe.size._target_=echoing.Size"
@@ -64,6 +64,12 @@ def test_each_seed_is_a_run_and_the_analysis_one_more(tiny, root):
         opened = next(record for record in records if record["type"] == "run")
         assert (opened["run"]["run_group"], opened["run"]["job_type"]) == (run.path.parent.name, "train")
         assert logged["config"]["seed"] == seed
+        for key, table, column in (
+            ("attention/high_v2", "effect_by_seed", "points_1_to_5"),
+            ("trajectories/harmony_learned", "harmony_by_seed", "harmony_learned"),
+        ):
+            analysed = pd.read_csv(sweep / f"analysis/{table}.csv")[column][seed]
+            assert series(run.path, key) == ("checkpoint", [(1, pytest.approx(analysed))])
     stored, logged = (
         pd.read_csv(sweep / "analysis/replication.csv"),
         logged_table(sweep, "analysis/replication"),
@@ -147,7 +153,7 @@ def test_sync_hands_over_what_is_whole_and_not_yet_sent(tiny, root, tmp_path, mo
 def test_every_panel_of_the_workspace_shows_something_that_is_logged(tiny, root, capsys):
     from phonoprobe.tracking.workspace import build_workspace
 
-    sweep = tiny("epochs=1", SIZE)
+    sweep = tiny("epochs=1", "probe=gestural_harmony", SIZE)
     run = stored_run(root)
     workspace = build_workspace("gestures", [run], "lab", "phonoprobe")
     shown = {
@@ -156,7 +162,7 @@ def test_every_panel_of_the_workspace_shows_something_that_is_logged(tiny, root,
         for panel in section.panels
         for key in getattr(panel, "y", None) or getattr(panel, "media_keys", None) or [panel.table_name]
     }
-    assert {"loss", "size/size", "attention/map", "analysis/replication"} <= shown
+    assert {"loss", "size/size", "accuracy/all_words_right", "attention/map", "analysis/replication"} <= shown
     assert shown <= {*summary(run.path)["summary"], *summary(sweep)["summary"]}
     runs = workspace._to_model().spec.section.run_sets[0]  # as it would be sent
     assert [(key.section, key.name) for key in runs.grouping] == [("run", "group")]
@@ -177,6 +183,6 @@ def test_the_attention_map_is_dark_where_attention_is(tmp_path):
         for position in (1, 2, 3)
     ]
     pd.DataFrame(rows, columns=["word", "time", "position", "attention"]).to_csv(tmp_path / "attention.csv")
-    picture = np.array(attention_map(tmp_path / "attention.csv", tmp_path / "words.csv"))
+    picture = np.array(attention_map(mean_attention(tmp_path)))
     cells = picture.reshape(8, 20, 3, 20).max(axis=(1, 3))  # a title and three positions, twice
     assert np.argwhere(cells < 255).tolist() == [[7, 2]]

@@ -62,6 +62,14 @@ def _parser() -> argparse.ArgumentParser:
     generate.add_argument("--set", action="extend", nargs="+", default=[], dest="fixed", metavar="z16=-4.5")
     generate.add_argument("--device", choices=["cpu", "cuda"], default="cpu")
 
+    convert = command("convert", "Store a checkpoint of the TensorFlow WaveGAN as a run.", root=True)
+    convert.add_argument(
+        "checkpoint", type=Path, metavar="CHECKPOINT", help="such as train/model.ckpt-20990, or its folder"
+    )
+    convert.add_argument("--sample-rate", type=int, help="default: as in args.txt beside it, or 16000")
+    convert.add_argument("--name", help="of the run; default: from its weights")
+    convert.add_argument("--code", choices=["categorical", "binary"], help="of a ciwGAN or fiwGAN")
+
     annotate = command("annotate", "Transcribe and label a folder of audio.")
     annotate.add_argument("folder", type=Path, metavar="DIR")
     annotate.add_argument("--out", type=Path, required=True, metavar="FILE.csv")

@@ -19,7 +19,7 @@ from phonoprobe.errors import UserError, suggestion
 
 MULTIRUN = ("-m", "--multirun")
 _TEXT_OVERRIDE = re.compile(
-    r"(\+*(?:root|resume|run|data\.(?:path|tier|language)|annotator\.\w+|probe\.\w+\.responses))=([^'\"].*)"
+    r"(\+*(?:root|resume|run|data\.path|data\.tier|annotator\.\w+|probe\.\w+\.responses))=([^'\"].*)"
 )
 
 

@@ -148,7 +148,7 @@ class Plan:
         settings = self.settings
         identity = digest(
             settings.model_dump(include={"model", "recipe", "optimizer"}),
-            settings.data.model_dump(exclude={"path", "language"}),
+            settings.data.model_dump(exclude={"path"}),
             settings.trainer.precision,
             self.data.checksum,
             source_digest(model, self.recipe_class, type(self.data)),

@@ -147,8 +147,6 @@ class Settings(Shared):
         settings.seed = list(dict.fromkeys(settings.seed))
         settings.root = _absolute(settings.root)
         settings.data.path = settings.data.path and _absolute(settings.data.path)
-        if isinstance(language := settings.data.arguments.get("language"), str) and Path(language).suffix:
-            settings.data.language = _absolute(language)  # type: ignore[attr-defined]  # a file, not a name
         return settings
 
     def stored_runs(self) -> list[Run]:
@@ -165,7 +163,7 @@ def _absolute(path: str) -> str:
 
 def _resumed(config: dict[str, Any], runs: list[Run], typed_keys: list[str]) -> dict[str, Any]:
     fixed = [key for key in typed_keys if key.split(".")[0] in _IDENTITY or key == "trainer.precision"]
-    if fixed := [key for key in fixed if key not in ("data.path", "data.language")]:
+    if fixed := [key for key in fixed if key != "data.path"]:
         raise UserError(f"resume= continues a run as it was, so {listing(fixed)} cannot be set")
     if "imported_from" in runs[0].record:
         raise UserError(f"{runs[0].name} was imported, so it cannot be trained: use `phonoprobe probe`")
@@ -177,9 +175,7 @@ def _resumed(config: dict[str, Any], runs: list[Run], typed_keys: list[str]) -> 
     merged["trainer"] = stored["trainer"]
     if not any(key.split(".")[0] == "probe" for key in typed_keys):
         merged["probe"] = stored.get("probe", {})
-        merged |= {
-            key: stored[key] for key in ("annotator", "stats") if key in stored
-        }  # older runs lack them
+        merged |= {key: stored[key] for key in stored.keys() & {"annotator", "stats"}}  # older runs lack them
     for key in typed_keys:
         group, _, member = key.partition(".")
         if member and group in ("trainer", "data"):

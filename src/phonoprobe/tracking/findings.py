@@ -4,7 +4,7 @@ import csv
 from typing import Any
 
 from phonoprobe.runs.probe_result import ProbeResult
-from phonoprobe.tracking.attention_map import attention_map
+from phonoprobe.tracking.gestures import attention_map, headlines, mean_attention
 from phonoprobe.tracking.remote import LARGEST_TABLE, as_table
 
 CHECKPOINT = "checkpoint"
@@ -24,7 +24,7 @@ def estimates(result: ProbeResult, intervals: bool = True) -> dict[str, Any]:
     """The numbers in its table `estimates`, by claim."""
     path = result.path / "estimates.csv"
     if not path.exists():
-        return {}
+        return headlines(result.path) if result.run.record["study"] == "gestures" else {}
     with path.open(encoding="utf-8", newline="") as file:
         return {
             row["claim"] + ending: float(row[column])
@@ -45,7 +45,7 @@ def exhibits(result: ProbeResult) -> dict[str, Any]:
         for name, path in paths.items()
         if name not in bulk and path.stat().st_size <= LARGEST_TABLE
     }
-    if {"attention", "words"} <= paths.keys() & bulk:
+    if bulk and (means := mean_attention(result.path)) is not None:
         caption = f"Mean attention after epoch {result.step}, by position (down) and time (across)"
-        shown["map"] = wandb.Image(attention_map(paths["attention"], paths["words"]), caption=caption)
+        shown["map"] = wandb.Image(attention_map(means), caption=caption)
     return shown

@@ -21,15 +21,16 @@ def build_workspace(study: str, runs: list[Run], entity: str, project: str) -> A
         metrics |= dict.fromkeys(name for row in run.metrics()[:1] for name in row if name != "step")
         for result in stored_results(run):
             claims[result.probe] |= dict.fromkeys(estimates(result, intervals=False))
-    sections = {
+    sections: dict[str, list[Any]] = {
         "Published against obtained": [panels.WeavePanelSummaryTable(table_name="analysis/replication")],
         "Training": [_curve(name, "step") for name in metrics],
         "Outputs": [panels.MediaBrowser(title=key, media_keys=[key]) for key in _MEDIA[study]],
     }
     for probe, names in claims.items():
         if names:
-            table = panels.WeavePanelSummaryTable(table_name=f"{probe}/estimates_table")
-            sections[f"Probe: {probe}"] = [*(_curve(f"{probe}/{name}", CHECKPOINT) for name in names), table]
+            shown = sections[f"Probe: {probe}"] = [_curve(f"{probe}/{name}", CHECKPOINT) for name in names]
+            if study == "speech":
+                shown.append(panels.WeavePanelSummaryTable(table_name=f"{probe}/estimates_table"))
     return workspaces.Workspace(
         entity=entity,
         project=project,
