@@ -42,6 +42,15 @@ def test_the_command_writes_curves_that_follow_the_planted_ones(tmp_path):
     assert planted.between(curves["low"], curves["high"]).mean() > 0.9
 
 
+def test_a_predictor_named_high_keeps_apart_from_the_interval():
+    curves = gamm(
+        "pitch ~ high + s(time) + s(value)", TRAJECTORIES.rename(columns={"context": "high"})
+    ).curves()
+    assert set(curves["high_predictor"]) == {"front"}
+    assert set(curves["along"]) == {"time", "value"}
+    assert (curves["high"] > curves["estimate"]).all()
+
+
 @pytest.mark.parametrize(
     ("formula", "cause"),
     [

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from phonoprobe.errors import UserError
+from phonoprobe.stats.glmer import glmer
 from phonoprobe.stats.lmer import lmer
 
 REFERENCE = Path(__file__).parent / "reference"
@@ -41,6 +42,34 @@ def test_a_balanced_by_seed_slope_is_a_t_test_of_the_seeds_effects(seed, scale, 
     assert slope["df"] == pytest.approx(n - 1, rel=1e-2)
 
 
+@pytest.mark.parametrize(("model", "response"), [(lmer, "y"), (glmer, "above")])
+@pytest.mark.parametrize("random", ["(high | speaker) + (time | item)", "(1 | speaker/high)"])
+def test_the_shortcuts_for_large_designs_change_nothing(monkeypatch, model, response, random):
+    formula, table = f"{response} ~ high + {random}", SPEAKERS.assign(above=SPEAKERS["y"] > 50)
+    plain = model(formula, table)
+    monkeypatch.setattr("phonoprobe.stats.penalised._SPARSE_BELOW", 2)
+    monkeypatch.setattr("phonoprobe.stats.effects._EFFECTS_IN_A_PART", 3)
+    pd.testing.assert_frame_equal(model(formula, table).coefficients, plain.coefficients, rtol=1e-3)
+
+
+def test_a_slopes_origin_changes_nothing_but_the_intercept():
+    formula = "y ~ high + (high | speaker)"
+    near, far = (lmer(formula, SPEAKERS.assign(high=SPEAKERS["high"] + year)) for year in (0, 2020))
+    pd.testing.assert_series_equal(far.coefficients.iloc[1], near.coefficients.iloc[1], rtol=1e-4)
+
+
+def test_a_search_that_stops_short_says_so(monkeypatch):
+    monkeypatch.setattr("phonoprobe.stats.lmer.minimum", lambda deviance, start, scales: start / 2)
+    assert not lmer("y ~ high + (high | speaker)", SPEAKERS).converged
+
+
+def test_too_many_crossed_effects_are_refused():
+    random = np.random.default_rng(0)
+    table = pd.DataFrame(random.integers(8000, size=(40_000, 3)), columns=["y", "a", "b"])
+    with pytest.raises(UserError, match="need the pymer4 engine"):
+        lmer("y ~ (1 | a) + (1 | b)", table)
+
+
 def test_rows_with_a_missing_value_are_left_out():
     assert lmer("y ~ time + (1 | speaker)", SPEAKERS.assign(y=SPEAKERS["y"].shift(7))).n == len(SPEAKERS) - 7
 
@@ -56,6 +85,10 @@ def test_rows_with_a_missing_value_are_left_out():
         ("y ~ log(place) + (1 | speaker)", "does not fit these columns"),
         ("y ~ print(time) + (1 | speaker)", "may use only"),
         ("y ~ np.log(time) + (1 | speaker)", "may use only"),
+        ("y ~ I(time * 9^(9^9)) + (1 | speaker)", "between columns and a number"),
+        ("y ~ (time + high)^0.5 + (1 | speaker)", "does not fit"),
+        ("y ~ s(time) + (1 | speaker)", "needs gamm"),
+        ("y ~ time + (1 | speaker + item)", "joined by"),
         ("y ~ log(high) + (1 | speaker)", "infinite"),
         ("y ~ time + abs(time) + (1 | speaker)", "follows from the others"),
         ("place ~ time + (1 | speaker)", "one column of numbers"),

@@ -156,7 +156,7 @@ def _random_terms(bar: Any, rows: pd.DataFrame) -> Iterator[RandomTerm]:
 def _explained() -> Iterator[None]:
     try:
         yield
-    except (ResolverError, TypeError, ValueError, KeyError, AttributeError) as error:
+    except (ResolverError, TypeError, ValueError, KeyError, AttributeError, UnboundLocalError) as error:
         raise UserError(f"the formula does not fit these columns: {error}") from None
 
 

@@ -40,7 +40,11 @@ class AdditiveFit(Regression):
             axes[along] = np.linspace(rows[along].min(), rows[along].max(), _CURVE_POINTS)
             grid = pd.DataFrame(itertools.product(*axes.values()), columns=list(axes))
             grid = grid.assign(**{name: value for name, value in typical.items() if name not in axes})
-            grids.append(pd.concat([grid.assign(along=along), self.predict(grid)], axis=1))
+            # A predictor may well be named high or low.
+            predicted = self.predict(grid).assign(along=along)
+            grids.append(
+                grid.merge(predicted, left_index=True, right_index=True, suffixes=("_predictor", ""))
+            )
         return pd.concat(grids, ignore_index=True) if grids else pd.DataFrame()
 
 
