@@ -1,6 +1,8 @@
 """Which program fits the mixed models: the package's own, or lme4 through pymer4."""
 
+import atexit
 import importlib.util
+import os
 import subprocess
 from functools import cache
 from pathlib import Path
@@ -106,7 +108,14 @@ def _r_process() -> loky.ProcessPoolExecutor:
     )
 
 
+@cache
+def _leave_at_once_when_r_ends() -> None:
+    """Freeing pymer4's thousands of R objects one by one would take longer than loading them."""
+    atexit.register(os._exit, 0)
+
+
 def _fit_in_r(formula: str, data: dict[str, Array], binomial: bool) -> dict[str, Array]:
+    _leave_at_once_when_r_ends()  # before rpy2 registers its own ending, which thus runs first
     from pymer4.tidystats import lmerTest
     from rpy2 import robjects
     from rpy2.rinterface_lib.embedded import RRuntimeError
