@@ -1,5 +1,7 @@
 """One HTML file that needs no server or network."""
 
+import base64
+import re
 from collections import Counter
 from collections.abc import Sequence
 from importlib.metadata import distribution
@@ -12,7 +14,7 @@ import pandas as pd
 
 from phonoprobe import __version__
 from phonoprobe.errors import listing
-from phonoprobe.files.atomic import write_text
+from phonoprobe.files.atomic import atomic
 from phonoprobe.report import export, packing, plates, summary
 from phonoprobe.report.checkpoints import packed_claims, packed_lassos
 from phonoprobe.report.clips import packed_clips, stored_clips
@@ -41,7 +43,7 @@ _SCRIPTS = (
 )
 _STUDY_NAMES = {"gestures": "GestNet", "speech": "WaveGAN"}
 _VERDICTS = ("replicated", "consistent", "inconclusive", "not replicated", "differs", "not testable")
-_DETAILS = "<!-- details -->"  # marks the place of what fills the remaining room
+_SLOT = re.compile(b"(<!--[a-z]+-->)")  # for megabytes, which would be copied many times as text
 
 
 def write_report(sweeps: Sequence[Sweep], out: Path, figures: Path | None = None) -> None:
@@ -57,9 +59,12 @@ def write_page(
     drawn = entries if figures or exports else entries[:_MOST_WITH_FIGURES]
     drawings = [plates.draw(plates.study_plates(entry), formats) for entry in drawn]
     clips = [stored_clips(entry) for entry in entries]  # before the frame, which warns of missing ones
-    head, _, tail = _frame(entries, drawings[:_MOST_WITH_FIGURES]).rpartition(_DETAILS)
-    details = _details(entries, clips, MOST_BYTES - len(head.encode()) - len(tail.encode()))
-    write_text(out, f"{head}[{','.join(details)}]{tail}")
+    libraries = _libraries()
+    frame = _SLOT.split(_frame(entries, drawings[:_MOST_WITH_FIGURES]).encode())
+    parts = [libraries.get(part, part) for part in frame]
+    parts[parts.index(b"<!--details-->")] = _details(entries, clips, MOST_BYTES - sum(map(len, parts)))
+    with atomic(out) as draft, draft.open("wb") as file:
+        file.writelines(parts)
     if figures:
         for number, own in enumerate(drawings):
             for drawing in own:
@@ -68,8 +73,15 @@ def write_page(
         export.export(entries, drawings, exports)
 
 
+def _libraries() -> dict[bytes, bytes]:
+    font = Path(matplotlib.get_data_path(), "fonts", "ttf", "DejaVuSans.ttf")
+    # Read as a file, because importing plotly takes longer than the rest of the page.
+    plotly = Path(str(distribution("plotly").locate_file("plotly/package_data/plotly.min.js")))
+    return {b"<!--font-->": base64.b64encode(font.read_bytes()), b"<!--plotly-->": plotly.read_bytes()}
+
+
 def _frame(entries: Sequence[Entry], drawings: list[list[plates.Drawing]]) -> str:
-    """The page, but for its details."""
+    """The page, with its slots empty."""
     studies = {_STUDY_NAMES.get(study, study): group for study, group in by_study(entries).items()}
     names = [(entry.sweep.partition("/")[0], entry.condition.label) for entry in entries]
     experiments = [label if experiment in ("", "probe") else experiment for experiment, label in names]
@@ -100,8 +112,6 @@ def _frame(entries: Sequence[Entry], drawings: list[list[plates.Drawing]]) -> st
     )
     templates.filters["base64"] = packing.encoded
     sources = files("phonoprobe.report") / "templates"
-    # Read as a file, because importing plotly takes longer than the rest of the page.
-    plotly = distribution("plotly").locate_file("plotly/package_data/plotly.min.js")
     return templates.get_template("report.html").render(
         version=__version__,
         heading=entries[0].title if len(entries) == 1 else listing(dict.fromkeys(experiments), most=3),
@@ -113,9 +123,7 @@ def _frame(entries: Sequence[Entry], drawings: list[list[plates.Drawing]]) -> st
         verdicts=[_verdicts(entry) for entry in entries],
         drawings=drawings,
         data=packing.as_script(data),
-        font=Path(matplotlib.get_data_path(), "fonts", "ttf", "DejaVuSans.ttf").read_bytes(),
         style=(sources / "report.css").read_text(encoding="utf-8"),
-        plotly=Path(str(plotly)).read_text(encoding="utf-8"),
         scripts=[(sources / f"{name}.js").read_text(encoding="utf-8") for name in _SCRIPTS],
     )
 
@@ -125,7 +133,7 @@ def _verdicts(entry: Entry) -> dict[str, int]:
     return {verdict: counts[verdict] for verdict in _VERDICTS if verdict in counts}
 
 
-def _details(entries: Sequence[Entry], clips: list[pd.DataFrame], room: int) -> list[str]:
+def _details(entries: Sequence[Entry], clips: list[pd.DataFrame], room: int) -> bytes:
     """Each entry's words, lassos and audio. They share the room, and audio takes what the others leave."""
     details = {}
     in_turn = sorted(enumerate(entries), key=lambda pair: pair[1].condition.study == "speech")
@@ -133,6 +141,6 @@ def _details(entries: Sequence[Entry], clips: list[pd.DataFrame], room: int) -> 
         share = room // (len(entries) - served)
         packed = {"words": packed_words(entry, share), "lassos": packed_lassos(entry, share // 4)}
         packed["clips"] = packed_clips(entry, clips[number], share - len(packing.as_script(packed)))
-        details[number] = packing.as_script(packed)
-        room -= len(details[number].encode())
-    return [details[number] for number in range(len(entries))]
+        details[number] = packing.as_script(packed).encode()
+        room -= len(details[number])
+    return b"[%b]" % b",".join(details[number] for number in range(len(entries)))
