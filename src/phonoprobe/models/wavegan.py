@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -94,11 +95,16 @@ class Generator(Network):
         )
 
     def forward(self, latents: Tensor) -> Tensor:
+        return deque(self.feature_maps(latents), maxlen=1).pop().squeeze(2)
+
+    def feature_maps(self, latents: Tensor) -> Iterator[Tensor]:
+        """Each layer's output (clip, frame, channel), after its ReLU. The last is the audio."""
         projected = torch.addmm(self.dense.bias, latents, self.dense.weight)
         frames = projected.unflatten(1, (self.coarse_frames[0], -1))
         for kernel, layer in zip(self._kernels(), self.layers, strict=True):
-            frames = kernel.up(frames.relu_(), layer.get_parameter("bias"))
-        return frames.squeeze(2).to(latents.dtype).tanh()
+            yield frames.relu_()
+            frames = kernel.up(frames, layer.get_parameter("bias"))
+        yield frames.to(latents.dtype).tanh()
 
 
 class Critic(Network):

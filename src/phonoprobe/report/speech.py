@@ -1,12 +1,13 @@
 """The figures of the WaveGAN study."""
 
 from collections.abc import Iterator
+from math import nan
 from pathlib import Path
 
 import pandas as pd
 from matplotlib.figure import Figure
 
-from phonoprobe.report import speech_claims, speech_codes
+from phonoprobe.report import speech_claims, speech_codes, speech_layers
 from phonoprobe.report.figure import BLUE, Plate, Tables, faint
 from phonoprobe.report.speech_audio import example_grid, save_spectrograms
 
@@ -20,12 +21,12 @@ _CURVES = {
     "code_loss": "Loss of the code",
 }
 _MOST_POINTS = 500
-_EXAMPLES = {
-    "progression": "The first latent vectors whose word changes in training (the paper's Figure 2).",
-    "repair": "The first latent vectors whose word breaks a rule and later does not (Figure 3).",
-    "local_errors": "The first outputs heard as breaking the local rule (Figure 5).",
-    "interpolated": "The first sets whose V2 goes from front to back while the prefix is forced (Figure 8).",
-    "nearest": "Outputs beside their nearest training words (Figure A.11).",
+_EXAMPLES = {  # with the paper's figure
+    "progression": ("The first latent vectors whose word changes in training", "2"),
+    "repair": ("The first latent vectors whose word breaks a rule and later does not", "3"),
+    "local_errors": ("The first outputs heard as breaking the local rule", "5"),
+    "interpolated": ("The first sets in which harmony's trigger changes while the affix is forced", "8"),
+    "nearest": ("Outputs beside their nearest training words", "A.11"),
 }
 _LASSOS = {
     "lasso_prefix": (["prefix"], "the prefix (the paper's Figure 4)"),
@@ -37,12 +38,20 @@ def plates(tables: Tables, folder: Path | None = None) -> Iterator[Plate]:
     """`folder` holds the seeds' runs, and so the audio."""
     if "claims_by_step" in tables:
         yield from _of_claims(tables)
+    measures = tables.get("measures_by_step")
+    if measures is not None and measures["step"].nunique() > 1 and measures["low"].notna().any():
+        as_claims = measures.assign(claim=measures["measure"], obtained=measures["estimate"], published=nan)
+        caption = "Each measure across checkpoints, with its 95% interval."
+        yield Plate("measures", caption, speech_claims.claims_across_checkpoints(as_claims))
     yield from speech_codes.plates(tables)
+    yield from speech_layers.plates(tables)
     if "examples" in tables and folder:
         for name, examples in tables["examples"].groupby("figure", sort=False):
+            subject, number = _EXAMPLES[name]
+            subject += f" (the paper's Figure {number})" * ("claims_by_step" in tables)
             yield Plate(
                 name,
-                f"{_EXAMPLES[name]} Transcribed by a model, unless labels were imported.",
+                f"{subject}. Transcribed by a model, unless labels were imported.",
                 example_grid(examples, folder),
             )
     if "losses" in tables:

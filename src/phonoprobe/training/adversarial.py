@@ -51,7 +51,8 @@ class WassersteinGP(Recipe):
     ) -> None:
         super().__init__(ingredients, seeds)
         model = ingredients.model(seeds=seeds)
-        assert isinstance(ingredients.data, Speech) and isinstance(model, WaveGAN)
+        if not (isinstance(ingredients.data, Speech) and isinstance(model, WaveGAN)):
+            raise ValueError("this recipe trains a kind of WaveGAN on a kind of Speech")
         self.model, self.speech = model, ingredients.data
         self.clips = torch.nn.Buffer(self.speech.clips, persistent=False)
         self.critic_updates = critic_updates

@@ -16,6 +16,7 @@ _OF_THE_LAST_STEP = [
     "interpolation_curves",
     "people_selection",
     "people_cells",
+    "layers",
     "code_words",
     "code_information",
 ]

@@ -1,0 +1,17 @@
+"""The commands and code of the manual's pages."""
+
+import re
+import shlex
+
+from support import CHECKOUT
+
+
+def blocks(page, kind):
+    return re.findall(f"```{kind}\n(.*?)```", (CHECKOUT / "docs" / page).read_text(encoding="utf-8"), re.S)
+
+
+def commands(page):
+    """Each one's arguments, after `phonoprobe`."""
+    return [
+        shlex.split(line, comments=True)[1:] for block in blocks(page, "sh") for line in block.splitlines()
+    ]
