@@ -11,3 +11,4 @@ recipe:
   critic_updates: 5
   penalty_weight: 10.0
   halve_lr_every: null # steps; the rate falls smoothly
+  average_over: null # steps; snapshots and previews then have a moving average of the generator's weights

@@ -92,3 +92,28 @@ def test_batches_run_on_across_the_ends_of_epochs(speech):
 def test_variety_tells_collapse_from_health(speech):
     assert vital_signs(speech.clips[:1].repeat(8, 1))["variety"] < 1e-6
     assert vital_signs(speech.clips[::30])["variety"] > 0.8
+
+
+def test_snapshots_and_previews_have_the_moving_average_across_a_resume(speech):
+    ingredients = Ingredients(
+        partial(WaveGAN, length=2048, width=1), partial(torch.optim.Adam, lr=0.01), speech, 4
+    )
+    plain_run, first, resumed = (
+        WassersteinGP(ingredients, [3], critic_updates=1, average_over=steps) for steps in (None, 3, 3)
+    )
+    for recipe in (plain_run, first, resumed):
+        recipe.configure_optimizers()
+    weights = []
+    for step, recipe in enumerate((first, first, resumed, resumed), 1):
+        if step == 3:
+            resumed.restore([first.state_of(0)])
+        recipe.training_step(step)
+        plain_run.training_step(step)
+        weights.append(plain_run.model.generator.dense.weight.detach().clone())
+    assert torch.equal(resumed.model.generator.dense.weight, weights[3])
+    expected = 2 / 3 * sum(weights[:3]) / 3 + weights[3] / 3
+    torch.testing.assert_close(
+        resumed.snapshot(resumed.state_of(0), 3, 4).weights["generator.dense.weight"], expected
+    )
+    (previews,) = resumed.watchers([None], range(1, 5), frozenset())
+    torch.testing.assert_close(previews._model.generator.dense.weight, expected)

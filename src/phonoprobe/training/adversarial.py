@@ -1,5 +1,6 @@
 """The Lightning module of WaveGAN-GP."""
 
+import copy
 from collections.abc import Callable
 from typing import Annotated, Any, NamedTuple
 
@@ -48,6 +49,7 @@ class WassersteinGP(Recipe):
         critic_updates: Annotated[int, Field(ge=1, le=100)] = 5,
         penalty_weight: Annotated[float, Field(ge=0)] = 10.0,
         halve_lr_every: Annotated[int, Field(ge=1)] | None = None,
+        average_over: Annotated[int, Field(ge=1)] | None = None,
     ) -> None:
         super().__init__(ingredients, seeds)
         model = ingredients.model(seeds=seeds)
@@ -63,6 +65,8 @@ class WassersteinGP(Recipe):
             assert isinstance(network, Network)
             network.method = ingredients.backend
             network.compute_dtype = torch.bfloat16 if ingredients.precision == "bf16-mixed" else None
+        self.average_over = average_over
+        self.average = copy.deepcopy(model.generator).requires_grad_(False) if average_over else None
 
     def configure_optimizers(self) -> list[torch.optim.Optimizer]:
         device, capturable = self.clips.device, self.ingredients.optimizer.func in _CAPTURABLE
@@ -86,6 +90,10 @@ class WassersteinGP(Recipe):
     def training_step(self, step: int) -> dict[str, Any]:
         self._set_learning_rate(step)
         values = self._step(*self._draw(step)).to("cpu", copy=True)
+        if self.average and self.average_over:
+            weights = zip(self.average.parameters(), self.model.generator.parameters(), strict=True)
+            for mean, weight in weights:
+                mean.lerp_(weight.detach(), 1 / min(self.average_over, step))
         return dict(zip(self._metric_names, values[:, None], strict=True))
 
     def _draw(self, step: int) -> Draws:
@@ -176,18 +184,27 @@ class WassersteinGP(Recipe):
 
     def state_of(self, place: int) -> State:
         state: State = {name: network.state_dict() for name, network in self.model.named_children()}
+        if self.average:
+            state["average"] = self.average.state_dict()
         return state | {f"{name}_optimizer": one.state_dict() for name, one in self.optimizer_of.items()}
 
     def restore(self, states: list[State]) -> None:
         (state,) = states
+        if self.average:
+            self.average.load_state_dict(state["average"])
         for name, optimizer in self.optimizer_of.items():
             self.model.get_submodule(name).load_state_dict(state[name])
             # The settings stay this device's own.
             optimizer.load_state_dict(optimizer.state_dict() | {"state": state[f"{name}_optimizer"]["state"]})
 
     def snapshot(self, state: State, seed: int, step: int) -> Snapshot:
-        weights = {f"generator.{name}": value.cpu() for name, value in state["generator"].items()}
+        generator = state.get("average", state["generator"])
+        weights = {f"generator.{name}": value.cpu() for name, value in generator.items()}
         return self._snapshot(weights, seed, step, seeds=[seed], with_critic=False)
 
     def watchers(self, runs: list[Run], steps: range, snapshots: frozenset[int]) -> list[pl.Callback]:
-        return [previews.Previews(self.model, self.speech, runs[0], steps, snapshots)]
+        shown = self.model
+        if self.average:  # the same model, sharing its weights, but for the generator
+            shared: dict[int, Any] = {id(network): network for network in shown.children()}
+            shown = copy.deepcopy(shown, shared | {id(shown.generator): self.average})
+        return [previews.Previews(shown, self.speech, runs[0], steps, snapshots)]
