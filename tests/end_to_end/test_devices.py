@@ -34,8 +34,12 @@ def test_two_processes_stop_together_resume_and_equal_one(train, gan, root, tmp_
     def told_the_others():
         """As Slurm does, which signals every process of a job."""
         if found := any(root.glob("runs/*/*/resume.ckpt")):
-            for child in psutil.Process(process.pid).children():
+            children = psutil.Process(process.pid).children()
+            for child in children:
+                child.send_signal(signal.SIGUSR2)
                 child.terminate()
+            assert psutil.wait_procs(children, 0.1)[0] == []
+            assert psutil.STATUS_ZOMBIE not in [child.status() for child in children]
         return found
 
     assert kill_once(process, told_the_others, signal.SIGTERM) == 1

@@ -21,7 +21,8 @@ def unsynced(root: Path) -> list[Path]:
     tracking = Tracking()
     for sweep in stored_sweeps(root):
         if not all(map(_is_synced, sweep.path.glob("wandb/offline-run-*"))):
-            mirror_analysis(sweep, replace(Tracking(**sweep.logger), mode="offline"))  # the root may have moved
+            # Anew, because the root may have moved.
+            mirror_analysis(sweep, replace(Tracking(**sweep.logger), mode="offline"))
             segments += sweep.path.glob("wandb/offline-run-*")
     for folder in sorted(root.glob("runs/*/seed-*/wandb")):
         run = Run(folder.parent)

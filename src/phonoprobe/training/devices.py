@@ -2,6 +2,7 @@
 
 import logging
 import os
+import signal
 import socket
 import tempfile
 import time
@@ -108,7 +109,11 @@ def _follow(rank: int, threads: int, *shared: Any) -> None:
 
 @contextmanager
 def _followers(count: int) -> Iterator[loky.ProcessPoolExecutor]:
+    # Slurm's notice goes to every process, and would kill those that loky starts to tidy up after us.
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGUSR2])
     pool = loky.ProcessPoolExecutor(count, initializer=follow_parent, initargs=(os.getpid(),))
+    pool.submit(int)  # processes start with the first task
+    signal.pthread_sigmask(signal.SIG_SETMASK, mask)
     try:
         yield pool
     finally:
