@@ -13,6 +13,7 @@ data:
   length: 5120
   batch_size: 8
 recipe:
+  average_over: 300 # steps
   critic_updates: 3
   halve_lr_every: 5000
 optimizer:
