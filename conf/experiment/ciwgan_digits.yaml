@@ -1,27 +1,10 @@
 # @package _global_
-# A small ciwGAN for a folder of spoken digits at 8 kHz. experiments/codes/README.md has the command.
+# A small ciwGAN for a folder of spoken digits. experiments/codes/README.md has the command.
 defaults:
-  - harmony_paper
-  - override /model: ciwgan
-  - override /probe: codes
+  - ciwgan_laptop
   - _self_
 
 name: ciwgan_digits
-steps: 12000
-model:
-  width: 32
 data:
   path: ???
   too_long: crop
-  sample_rate: 8000
-  length: 5120
-  batch_size: 8
-recipe:
-  critic_updates: 3
-  halve_lr_every: 5000
-  code_lr: 2.0e-4
-optimizer:
-  lr: 5.0e-4
-trainer:
-  checkpoint_every: 250
-  snapshots: [4000, 8000, 12000]

@@ -117,3 +117,26 @@ def test_snapshots_and_previews_have_the_moving_average_across_a_resume(speech):
     )
     (previews,) = resumed.watchers([None], range(1, 5), frozenset())
     torch.testing.assert_close(previews._model.generator.dense.weight, expected)
+
+
+@pytest.mark.parametrize(("kind", "recipe"), [(CiwGAN, WassersteinGP), (WaveGAN, InformativeGP)])
+def test_a_code_is_never_left_untaught(speech, kind, recipe):
+    ingredients = Ingredients(
+        partial(kind, length=2048, width=1), partial(torch.optim.Adam, lr=0.01), speech, 1
+    )
+    with pytest.raises(ValueError, match="go together"):
+        recipe(ingredients, [0])
+
+
+def test_a_resumed_code_is_learned_bit_for_bit(speech):
+    ingredients = Ingredients(
+        partial(FiwGAN, length=2048, width=1), partial(torch.optim.Adam, lr=0.01), speech, 2
+    )
+    whole, resumed = (InformativeGP(ingredients, [3], critic_updates=1) for _ in range(2))
+    for recipe in (whole, resumed):
+        recipe.configure_optimizers()
+    whole.training_step(1)
+    resumed.restore([copy.deepcopy(whole.state_of(0))])
+    for recipe in (whole, resumed):
+        recipe.training_step(2)
+    torch.testing.assert_close(resumed.model.state_dict(), whole.model.state_dict(), atol=0, rtol=0)

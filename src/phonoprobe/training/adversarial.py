@@ -38,6 +38,7 @@ class WassersteinGP(Recipe):
 
     study = "speech"
     unit = "step"
+    learns_code = False
     backends = ("auto", *METHODS)
 
     @checked
@@ -55,6 +56,8 @@ class WassersteinGP(Recipe):
         model = ingredients.model(seeds=seeds)
         if not (isinstance(ingredients.data, Speech) and isinstance(model, WaveGAN)):
             raise ValueError("this recipe trains a kind of WaveGAN on a kind of Speech")
+        if bool(model.code) != self.learns_code:
+            raise ValueError("a code and its recipe go together: start from a +experiment= of this model")
         self.model, self.speech = model, ingredients.data
         self.clips = torch.nn.Buffer(self.speech.clips, persistent=False)
         self.critic_updates = critic_updates

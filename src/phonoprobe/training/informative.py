@@ -20,6 +20,7 @@ class InformativeGP(WassersteinGP):
     """
 
     model: InfoWaveGAN
+    learns_code = True
 
     @checked
     def __init__(
@@ -31,8 +32,6 @@ class InformativeGP(WassersteinGP):
         **adversarial: Any,
     ) -> None:
         super().__init__(ingredients, seeds, **adversarial)
-        if not isinstance(self.model, InfoWaveGAN):
-            raise ValueError("this recipe needs model=ciwgan or model=fiwgan")
         self.learning_rates["q_network"] = code_lr
 
     def _optimizers(self, graphed: bool) -> dict[str, torch.optim.Optimizer]:

@@ -25,13 +25,14 @@ def is_harmony_study(results: Results) -> bool:
         return False
     if estimates is None:
         return not (condition.probes and results.runs)
-    probed = next(iter(results.runs.values()))
-    stored = (
-        ProbeResult(probed, key, condition.step).record["arguments"] for key in condition.probes.values()
-    )
-    if any(((arguments or {}).get("annotator") or {}).get("language") for arguments in stored):
+    return bool(estimates["claim"].isin(CLAIMS).any()) and not any(map(_names_a_language, condition.results))
+
+
+def _names_a_language(result: ProbeResult) -> bool:
+    try:
+        return bool(result.record["arguments"]["annotator"]["language"])
+    except (FileNotFoundError, KeyError, TypeError):  # not stored, or with no annotator
         return False
-    return bool(estimates["claim"].isin(CLAIMS).any())
 
 
 def unjudged(claims: pd.DataFrame) -> pd.DataFrame:
