@@ -6,6 +6,6 @@ defaults:
 
 name: long_words
 seeds: 20
-epochs: 200
+epochs: 1000 # the paper's 200 leave most of these words unlearned
 data:
   language: long_words

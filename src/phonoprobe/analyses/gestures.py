@@ -170,8 +170,8 @@ def _harmony_claims(heights: pd.DataFrame | None, tables: Tables) -> list[Row]:
 def _examples(table: pd.DataFrame) -> list[str]:
     """The words of the paper's figures; in another language, a changed word and a like one that is not."""
     words = list(table["word"].unique())
-    if set(_PAPER_EXAMPLES) <= set(words):
+    changed = list(table.loc[table["word"] != table.get("surface", table["word"]), "word"].unique())
+    if set(_PAPER_EXAMPLES) <= set(words) and _PAPER_EXAMPLES[-1] in (changed or words):
         return _PAPER_EXAMPLES
-    changed = table.loc[table["word"] != table.get("surface", table["word"]), "word"].unique()
     example = max(changed, key=len, default=words[0])
     return [example, *difflib.get_close_matches(example, set(words) - {example, *changed}, n=1, cutoff=0)]
