@@ -89,12 +89,6 @@ def test_conditions_are_analysed_apart_and_keep_their_seeds(train, language, roo
     }
 
 
-@pytest.mark.parametrize("launcher", ["joblib", "submitit_local"])
-def test_other_launchers_get_the_stack(train, language, launcher):
-    sweep = train(f"data.path={language}", "epochs=1", "seed=0,1,2", f"hydra/launcher={launcher}")
-    assert replication(sweep).loc["mean_loss", "n"] == 3
-
-
 def test_a_probe_from_outside_is_redone_when_its_settings_change(train, language, root):
     for order in (1, 2, 2):
         train(

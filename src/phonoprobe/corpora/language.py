@@ -1,18 +1,15 @@
 """A language file: segments, morphemes and their harmony."""
 
-import itertools
-import math
-from collections import Counter
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Self
 
-from pydantic import BaseModel, Field, StringConstraints, model_validator
+from pydantic import Field, model_validator
 
 from phonoprobe.corpora import BUILTIN
-from phonoprobe.corpora.harmony_rule import HarmonyRule, Kind, Morphemes
+from phonoprobe.corpora.harmony_rule import HarmonyRule
 from phonoprobe.corpora.lexicon import MAX_WORDS
-from phonoprobe.corpora.segments import Name, split_segments
+from phonoprobe.corpora.morphology import Morphology
+from phonoprobe.corpora.segments import Name
 from phonoprobe.errors import UserError, blamed_on, listing, suggestion
 from phonoprobe.files.yaml_text import read_yaml
 
@@ -20,8 +17,6 @@ BUILTIN_LANGUAGES = ("nzebi", "nzebi_gestural", "saltation", "long_words")
 ConstrictionDegree = Annotated[float, Field(ge=-1000, le=1000)]
 Targets = Annotated[dict[Name, ConstrictionDegree], Field(min_length=1, max_length=20)]
 Inventory = Annotated[dict[Name, Targets], Field(max_length=500)]
-Morpheme = Annotated[str, StringConstraints(strip_whitespace=True, max_length=200)]
-_MARKS = "-∅"  # of an affix's edge, and of no affix
 
 
 class Harmony(HarmonyRule):
@@ -43,13 +38,10 @@ class Harmony(HarmonyRule):
         return self
 
 
-class Language(BaseModel, extra="forbid"):
+class Language(Morphology):
     articulators: Targets
     vowels: Inventory
-    consonants: Inventory = {}
-    prefixes: list[Morpheme] = []
-    roots: Annotated[list[Morpheme], Field(min_length=1)]
-    suffixes: list[Morpheme] = []
+    consonants: Inventory = Field(default={})
     harmony: Harmony = Harmony()
 
     @classmethod
@@ -63,6 +55,10 @@ class Language(BaseModel, extra="forbid"):
             raise UserError(f"no built-in language is named '{name}'. {suggestion(name, BUILTIN_LANGUAGES)}")
         return cls.read(BUILTIN / f"{name}.yaml")
 
+    @property
+    def symbols(self) -> list[str]:
+        return [*self.vowels, *self.consonants]
+
     def targets_of(self, segment: str) -> dict[str, float]:
         return self.vowels.get(segment) or self.consonants[segment]
 
@@ -73,26 +69,8 @@ class Language(BaseModel, extra="forbid"):
     def shape_of(self, segments: list[str]) -> str:
         return "".join("V" if segment in self.vowels else "C" for segment in segments)
 
-    def segments_of(self, morpheme: str) -> list[str]:
-        symbols = [*self.vowels, *self.consonants]
-        marks = "".join(mark for mark in _MARKS if not any(mark in symbol for symbol in symbols))
-        return split_segments(morpheme.strip(marks), symbols)
-
-    def morphemes(self) -> dict[Kind, list[list[str]]]:
-        """The segments of each, by kind. A language without a kind of affix has the empty one."""
-        listed: dict[Kind, list[str]] = {"prefix": self.prefixes, "root": self.roots, "suffix": self.suffixes}
-        return {kind: [self.segments_of(form) for form in forms or [""]] for kind, forms in listed.items()}
-
-    def words(self) -> Iterator[Morphemes]:
-        """Every root with every prefix and suffix."""
-        morphemes = self.morphemes()
-        return (dict(zip(morphemes, forms, strict=True)) for forms in itertools.product(*morphemes.values()))
-
     @model_validator(mode="after")
     def _check_references(self) -> Self:
-        listed = {"prefixes": self.prefixes, "roots": self.roots, "suffixes": self.suffixes}
-        if (count := math.prod(len(forms) or 1 for forms in listed.values())) > MAX_WORDS:
-            raise ValueError(f"{count:,} words are more than the limit of {MAX_WORDS:,}")
         if both := sorted(self.vowels.keys() & self.consonants.keys()):
             raise ValueError(f"listed as both vowel and consonant: {listing(both)}")
         movers = {
@@ -104,12 +82,7 @@ class Language(BaseModel, extra="forbid"):
                     f"{mover} '{name}', which is no articulator. {suggestion(name, self.articulators)}"
                 )
         self._check_harmony()
-        for kind, forms in listed.items():
-            counts = Counter("".join(self.segments_of(form)) for form in forms)
-            if repeated := [form or "∅" for form, count in counts.items() if count > 1]:
-                raise ValueError(f"{kind} lists {listing(repeated)} twice")
-            if kind == "roots" and "" in counts:
-                raise ValueError("a root cannot be empty")
+        self.check_morphemes(MAX_WORDS)
         return self
 
     def _check_harmony(self) -> None:
