@@ -201,7 +201,7 @@ class WassersteinGP(Recipe):
             optimizer.load_state_dict(optimizer.state_dict() | {"state": state[f"{name}_optimizer"]["state"]})
 
     def snapshot(self, state: State, seed: int, step: int) -> Snapshot:
-        generator = state.get("average", state["generator"])
+        generator = state["average" if self.average else "generator"]
         weights = {f"generator.{name}": value.cpu() for name, value in generator.items()}
         return self._snapshot(weights, seed, step, seeds=[seed], with_critic=False)
 
