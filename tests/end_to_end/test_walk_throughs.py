@@ -65,7 +65,7 @@ def test_my_own_recordings(capsys):
     assert (
         tables["measures"].set_index("measure").loc[named, ["estimate", "low", "high"]].notna().all(axis=None)
     )
-    assert set(tables["code_information"]["outcome"]) == {"word", "label_voiced_onset", "label_high_vowel"}
+    assert {"word", "label_voiced_onset", "label_high_vowel"} < set(tables["code_information"]["outcome"])
     assert {"code_words", "layers"} <= {path.stem for path in Path("multirun").glob("sweeps/*/*/figures/*")}
 
     follow(generate)

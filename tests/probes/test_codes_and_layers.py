@@ -60,7 +60,7 @@ def test_layers_are_plain_torchs_and_the_loudest_variable_is_found():
 
     latent = latents_of(model, 3, range(1)).index_fill(1, torch.tensor(4), 5)
     maps = (latent @ generator.dense.weight + generator.dense.bias).view(1, 2, -1).mT.relu()
-    for name, layer in zip(("dense", "conv1", "conv2", "conv3"), generator.layers, strict=False):
+    for name, layer in zip(("dense", "conv1", "conv2"), generator.layers, strict=False):
         ours = table.loc[(table["layer"] == name) & (table["value"] == 5), "activation"]
         np.testing.assert_allclose(ours, maps.mean(1)[0], atol=1e-6)
         full = functional.conv_transpose1d(maps, layer.weight.mT, layer.bias, stride=4)

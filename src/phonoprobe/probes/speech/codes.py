@@ -58,7 +58,8 @@ class Codes(SpeechProbe):
             said = words["transcription"].rename("word")
             labels = {word: language.label(word.split()) for word in said.dropna().unique()}
             by_word = pd.DataFrame(labels.values(), list(labels), list(language.labels))
-            outcomes = said.to_frame().join(by_word.add_prefix("label_"), on="word")
+            outcomes = said.to_frame().assign(analysable=said.notna().astype(int))
+            outcomes = outcomes.join(by_word.add_prefix("label_"), on="word")
             findings += _findings(f"{_MEASURE}{suffix}", variables["code"], said, code)
             findings.append(rate(f"code_analysable{suffix}", words, "analysable", outputs.annotator))
             heard.append(

@@ -20,7 +20,7 @@ from phonoprobe.probes.speech.estimates import Finding, as_table
 from phonoprobe.stats.intervals import mean_interval
 
 LAYERS = ("dense", "conv1", "conv2", "conv3", "conv4", "output")
-_MOST_FRAMES = 256  # of a stored curve
+_MOST_FRAMES = 64  # of a curve: with more, it ripples at the voice's pitch
 _SEARCHED = 512  # outputs from which the variable is chosen
 _FRESH = 3  # a seed of latents that the search has not seen
 Value = Annotated[float, Field(ge=-1000, le=1000)]
@@ -78,7 +78,7 @@ class Layers(Probe):
 
 
 def _curves(model: WaveGAN, latents: Tensor) -> dict[str, Tensor]:
-    """(clip, frame) by layer. The output's is its root mean square, in frames as long as the last layer's."""
+    """(clip, frame) by layer. The output's is its root mean square."""
     curves = {}
     for name, maps in zip(LAYERS, model.generator.feature_maps(latents), strict=True):
         curve = maps.square().mean(2) if name == "output" else maps.mean(2)
