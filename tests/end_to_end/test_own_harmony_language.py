@@ -4,12 +4,9 @@ import shlex
 import pandas as pd
 import pytest
 
+from manual import blocks, commands
 from phonoprobe.app.cli import main
 from support import CHECKOUT
-
-
-def blocks(page, kind):
-    return re.findall(f"```{kind}\n(.*?)```", (CHECKOUT / "docs" / page).read_text(encoding="utf-8"), re.S)
 
 
 @pytest.fixture(autouse=True)
@@ -20,9 +17,9 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
 def test_the_walk_through(tmp_path, capsys):
     page = "own-harmony-language.md"
     (tmp_path / "atr.yaml").write_text(*blocks(page, "yaml"), encoding="utf-8")
-    for command in blocks(page, "sh"):
-        shorter = ["epochs=2", "trainer.workers=1", "logger=none"] if " train " in command else []
-        assert main([*shlex.split(command)[1:], *shorter]) == 0
+    for command in commands(page):
+        shorter = ["epochs=2", "trainer.workers=1", "logger=none"] if command[0] == "train" else []
+        assert main([*command, *shorter]) == 0
     assert capsys.readouterr().out.startswith(*blocks(page, "text"))
     assert (tmp_path / "scores.png").read_bytes().startswith(b"\x89PNG")
     assert len(list(tmp_path.glob("multirun/runs/*"))) == 2
