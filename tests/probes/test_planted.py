@@ -67,7 +67,8 @@ def test_forcing_moves_the_prefix_and_the_control_does_not(sweep, claims):
     assert table(sweep, "forcing").query("role == 'control'")["prefixed"].between(30, 70).all()
 
 
-def test_interpolation_recovers_the_slope_and_the_harmony(claims):
+def test_interpolation_recovers_the_slope_and_the_harmony(sweep, claims):
+    assert set(table(sweep, "interpolation")["variable"]) == {f"−z{planted.FRONTNESS}"}
     slope, harmony = claims.loc["frontness_slope"], claims.loc["harmony_under_interpolation"]
     assert slope["low"] < -1.5 < slope["high"] < 0
     assert harmony["low"] < np.log((1 - planted.DISHARMONY) / planted.DISHARMONY) < harmony["high"]

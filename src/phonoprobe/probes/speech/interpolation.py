@@ -28,7 +28,7 @@ _CURVE = ["model", "frontness", "value", "estimate", "low", "high"]
 class Interpolation(SpeechProbe):
     """`interpolation`: every output. `models` and `interpolation_curves`: the fits of Figure 7.
 
-    `value` grows toward back, whichever sign that has in the latent variable.
+    `value` grows toward back, so `variable` has a minus sign if the latent variable grows toward front.
     """
 
     claims = ("prefixed_under_interpolation", "frontness_slope", "harmony_under_interpolation")
@@ -79,7 +79,8 @@ class Interpolation(SpeechProbe):
         latents[:, trigger.place] = torch.from_numpy(-trigger.sign * values)
         name = f"interpolated_{trigger.name}_from_{trigger.sign * self.reach}_with_{affix.name}_at_{forced}"
         words = outputs.labelled(name, latents)
-        return words.assign(set=words["number"] // len(steps), value=values, variable=trigger.name)
+        signed = f"−{trigger.name}" if trigger.sign > 0 else trigger.name
+        return words.assign(set=words["number"] // len(steps), value=values, variable=signed)
 
     def _models(self, affixed: pd.DataFrame) -> Models:
         rows = affixed.assign(frontness=frontness(affixed), set="set " + affixed["set"].astype(str))
