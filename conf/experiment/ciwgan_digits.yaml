@@ -6,5 +6,5 @@ defaults:
 
 name: ciwgan_digits
 data:
-  path: ???
+  path: digits # the folder
   too_long: crop

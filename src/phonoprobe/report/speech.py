@@ -40,7 +40,8 @@ def plates(tables: Tables, folder: Path | None = None) -> Iterator[Plate]:
         yield from _of_claims(tables)
     measures = tables.get("measures_by_step")
     if measures is not None and measures["step"].nunique() > 1 and measures["low"].notna().any():
-        as_claims = measures.assign(claim=measures["measure"], obtained=measures["estimate"], published=nan)
+        titles = measures["measure"].str.replace("_", " ").str.wrap(24)
+        as_claims = measures.assign(claim=titles, obtained=measures["estimate"], published=nan)
         caption = "Each measure across checkpoints, with its 95% interval."
         yield Plate("measures", caption, speech_claims.claims_across_checkpoints(as_claims))
     yield from speech_codes.plates(tables)
