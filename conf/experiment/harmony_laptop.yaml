@@ -8,6 +8,7 @@ name: harmony_laptop
 steps: 12000
 model:
   width: 32
+  phase_shuffle: 1 # at 8 kHz, as long a time as 2 at 16 kHz
 data:
   sample_rate: 8000
   length: 5120

@@ -1,3 +1,3 @@
 """Ask what a neural network has learned about sound patterns."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

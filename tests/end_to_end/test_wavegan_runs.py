@@ -169,3 +169,14 @@ def test_outputs_in_a_users_voice_are_not_given_to_the_built_in_annotator(train,
     generate(stored_run(root), tmp_path / "out", "--n", "1")
     assert main(["annotate", str(tmp_path / "out"), "--out", str(tmp_path / "labels.csv")]) == 1
     assert "give --corpus" in capsys.readouterr().err
+
+
+def test_a_snapshot_made_anew_does_not_inherit_the_old_ones_outputs(train, root):
+    train(*TINY, "steps=2")
+    run = stored_run(root)
+    run.outputs_path(2).mkdir(parents=True)
+    (run.outputs_path(2) / "random.csv").write_text("labels")
+    run.snapshot_path(2).unlink()
+    train(*TINY, "steps=2")
+    assert not run.outputs_path(2).exists()
+    assert [path.read_text() for path in run.path.glob("outputs/*/random.csv")] == ["labels"]

@@ -110,6 +110,10 @@ class Run:
         return self.path / "probes" / result / step_name(step)
 
     def forget_probes(self, step: int) -> None:
+        """For a snapshot made anew. The old one's outputs are only set aside: they may have listeners' labels."""
+        if (outputs := self.outputs_path(step)).exists():
+            count = len(list(outputs.parent.glob(f"{outputs.name}-replaced-*")))
+            outputs.rename(f"{outputs}-replaced-{count + 1}")
         for stale in self.path.glob(f"probes/*/{step_name(step)}"):
             shutil.rmtree(stale)
 

@@ -73,7 +73,8 @@ class WassersteinGP(Recipe):
 
     def configure_optimizers(self) -> list[torch.optim.Optimizer]:
         device, capturable = self.clips.device, self.ingredients.optimizer.func in _CAPTURABLE
-        graphed = device.type == "cuda" and capturable and ranks.rank_count() == 1
+        alone, free = ranks.rank_count() == 1, self.ingredients.backend == "auto"
+        graphed = device.type == "cuda" and capturable and alone and free
         self._step: Callable[..., Tensor] = GraphedStep(self._update, device) if graphed else self._eager_step
         self.optimizer_of = self._optimizers(graphed)
         return list(self.optimizer_of.values())

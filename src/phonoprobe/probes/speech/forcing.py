@@ -47,8 +47,9 @@ class Forcing(SpeechProbe):
         for claim, side in zip(self.claims, (1, -1), strict=True):
             for role, variable in roles.items():
                 value = side * variable.sign * self.value
-                latents = outputs.latents(self.samples, _FRESH)
-                latents[:, variable.place] = value
+                latents = outputs.model.with_values(
+                    outputs.latents(self.samples, _FRESH), {variable.place: value}
+                )
                 words = outputs.labelled(f"forced_{variable.name}_at_{value}", latents)
                 usable, affixed = words["affixed"].count(), int(words["affixed"].sum())
                 rows.append((role, variable.name, value, len(words), usable, affixed))

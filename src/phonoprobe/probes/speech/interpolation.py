@@ -75,8 +75,8 @@ class Interpolation(SpeechProbe):
         steps = np.arange(-self.reach, self.reach + 1)
         values, forced = np.tile(steps, self.sets), affix.sign * self.prefix_value
         latents = outputs.latents(self.sets, _FRESH).repeat_interleave(len(steps), 0)
-        latents[:, affix.place] = forced
-        latents[:, trigger.place] = torch.from_numpy(-trigger.sign * values)
+        moved = torch.from_numpy(-trigger.sign * values)
+        latents = outputs.model.with_values(latents, {affix.place: forced, trigger.place: moved})
         name = f"interpolated_{trigger.name}_from_{trigger.sign * self.reach}_with_{affix.name}_at_{forced}"
         words = outputs.labelled(name, latents)
         signed = f"−{trigger.name}" if trigger.sign > 0 else trigger.name
