@@ -22,8 +22,8 @@ lint: .venv/installed
 
 gpu-check: .venv/installed
 	$(BIN)/python -c "import sys, torch; sys.exit(None if torch.cuda.is_available() else 'torch finds no GPU')"
-	$(BIN)/pytest tests/models tests/training/test_adversarial.py tests/end_to_end/test_gpu.py
-	for options in "" "--backend spectral" "--precision bf16-mixed" "--width 16"; do \
+	$(BIN)/pytest tests/models tests/training tests/end_to_end/test_gpu.py
+	for options in "" "--backend direct" "--backend spectral" "--precision bf16-mixed" "--width 16"; do \
 		$(BIN)/python experiments/benchmarks/wavegan.py --device cuda --steps 30 $$options || exit; \
 	done
 	$(BIN)/python experiments/benchmarks/gestnet.py first later gpu_20_epochs

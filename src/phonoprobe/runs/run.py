@@ -110,7 +110,7 @@ class Run:
         return self.path / "probes" / result / step_name(step)
 
     def forget_probes(self, step: int) -> None:
-        """For a snapshot made anew. The old one's outputs are only set aside: they may have listeners' labels."""
+        """For a snapshot made anew. Its old outputs may have listeners' labels, so are only set aside."""
         if (outputs := self.outputs_path(step)).exists():
             count = len(list(outputs.parent.glob(f"{outputs.name}-replaced-*")))
             outputs.rename(f"{outputs}-replaced-{count + 1}")
