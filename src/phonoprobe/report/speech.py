@@ -81,7 +81,8 @@ def _of_claims(tables: Tables) -> Iterator[Plate]:
     if "interpolation_curves" in last:
         yield Plate(
             "interpolation",
-            "With the prefix forced: fitted shares and 95% intervals (Figure 7). Dots are observed shares.",
+            "With the prefix forced: fitted shares and 95% intervals (Figure 7). Dots are observed shares, "
+            "and thin lines are further seeds.",
             speech_claims.interpolation_curves(last["interpolation_curves"], last["interpolation"]),
         )
     if len(last.get("harmony_counts", ())):
