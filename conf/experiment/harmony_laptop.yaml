@@ -1,14 +1,13 @@
 # @package _global_
-# A small model at 8 kHz, for at most 90 minutes on two cores.
+# A small model at 8 kHz, for half an hour on one core.
 defaults:
   - harmony_paper
   - _self_
 
 name: harmony_laptop
-steps: 12000
+steps: 6000
 model:
   width: 32
-  phase_shuffle: 1 # at 8 kHz, as long a time as 2 at 16 kHz
 data:
   sample_rate: 8000
   length: 5120
@@ -21,4 +20,4 @@ optimizer:
   lr: 5.0e-4
 trainer:
   checkpoint_every: 250
-  snapshots: [4000, 8000, 12000]
+  snapshots: [2000, 3000, 4000, 5000, 6000]
