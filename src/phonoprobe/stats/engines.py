@@ -116,8 +116,8 @@ def _leave_at_once_when_r_ends() -> None:
 
 def _fit_in_r(formula: str, data: dict[str, Array], binomial: bool) -> dict[str, Array]:
     _leave_at_once_when_r_ends()  # before rpy2 registers its own ending, which thus runs first
+    import rpy2.robjects as robjects
     from pymer4.tidystats import lmerTest
-    from rpy2 import robjects
     from rpy2.rinterface_lib.embedded import RRuntimeError
 
     frame = robjects.DataFrame({name: robjects.FloatVector(column) for name, column in data.items()})
