@@ -1,6 +1,7 @@
 import os
 import shutil
 import tempfile
+import time
 from pathlib import Path
 
 import pytest
@@ -64,13 +65,21 @@ def test_a_run_outlasts_its_time_limit_and_a_preemption(slurm, train, root, tmp_
         wait_until(lambda: ask("squeue", "--noheader", "--format=%T", "--jobs", job) == "PENDING")
         assert "1 queued" in listed(root, capsys)
         saved = stored_run(root).record["step"]
-        ask("scontrol", "update", f"JobId={job}", "StartTime=now")
         return saved
+
+    def started(attempt):
+        """Slurm would wait two minutes. Hurried, it may hold the job, so keep asking."""
+        if ask("squeue", "--noheader", "--format=%T", "--jobs", job) == "PENDING":
+            time.sleep(2)
+            ask("scontrol", "release", job)
+            ask("scontrol", "update", f"JobId={job}", "StartTime=now")
+        return (tmp_path / attempt).exists()
 
     # Slurm's notice of the time limit; then what it does to a job that it preempts.
     first = interrupt((tmp_path / "0").exists, "scancel", "--signal=USR2")
-    second = interrupt((tmp_path / "1").exists, "scontrol", "requeue")
+    second = interrupt(lambda: started("1"), "scontrol", "requeue")
     assert 0 < first < second < 30
+    wait_until(lambda: started("2") or not ask("squeue", "--noheader"))
     wait_until(lambda: not ask("squeue", "--noheader"))
     assert (sweep / "jobs/000.log").read_text().count("Started") == 3
     assert main(["analyze", str(sweep)]) == 0

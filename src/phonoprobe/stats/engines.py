@@ -102,10 +102,12 @@ def fit_in_lme4(design: Design, binomial: bool) -> Regression:
 
 @cache
 def _r_process() -> loky.ProcessPoolExecutor:
-    """R must load before numpy does, or it gets the system's C++ library, which may be too old for it."""
-    return loky.ProcessPoolExecutor(
-        1, initializer=importlib.import_module, initargs=("rpy2.rinterface",), env={"RPY2_CFFI_MODE": "ABI"}
-    )
+    """conda's R needs the C++ library that stands beside it, but numpy would load the system's older one."""
+    from rpy2.situation import get_r_home
+
+    own_library = " ".join(map(str, Path(get_r_home() or "").parent.glob("libstdc++.so.6")))
+    preloaded = f"{own_library} {os.environ.get('LD_PRELOAD', '')}".strip()
+    return loky.ProcessPoolExecutor(1, env={"RPY2_CFFI_MODE": "ABI", "LD_PRELOAD": preloaded})
 
 
 @cache
