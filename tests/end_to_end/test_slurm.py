@@ -64,8 +64,7 @@ def test_a_run_outlasts_its_time_limit_and_a_preemption(slurm, train, root, tmp_
         ask(*command, job)
         wait_until(lambda: ask("squeue", "--noheader", "--format=%T", "--jobs", job) == "PENDING")
         assert "1 queued" in listed(root, capsys)
-        saved = stored_run(root).record["step"]
-        return saved
+        return stored_run(root).record["step"]
 
     def started(attempt):
         """Slurm would wait two minutes. Hurried, it may hold the job, so keep asking."""
