@@ -18,4 +18,4 @@ trainer:
   accelerator: cpu
   workers: null
   threads: 1
-  checkpoint_every: 25
+  checkpoint_seconds: 10
