@@ -89,7 +89,7 @@ def test_morphemes_stay_text_and_accents_compose(tmp_path):
         ("  e: {", "  i: {", "line 9: 'i' is given twice"),
         ("a: ɛ", "a: æ", "harmony names 'æ'"),
         ("roots: [", f"prefixes: [a, e]\nroots: [{'ab' * 100}, ", "more than the limit"),
-        ("[b, g,", "[" * 5000, "nested too deeply"),
+        ("[b, g,", "[" * 5000, "limit of 20 levels"),
     ],
     ids=lambda text: text[:20],
 )

@@ -1,4 +1,10 @@
+import shutil
+
 import pytest
+import torch
+
+from phonoprobe.app.cli import main
+from support import CHECKOUT
 
 MISTAKES = {
     "+experiment=nzebi_20seed": "Did you mean 'nzebi_20seeds'?",
@@ -29,6 +35,14 @@ MISTAKES = {
     "epochs=[": "cannot read 'epochs=['",
     "epochs=${nothing}": "nothing",
     "nzebi": "cannot read 'nzebi'",
+    "+experiments=nzebi_20seeds": "Did you mean '+experiment='?",
+    "+epoch=3": "Did you mean 'epochs'?",
+    "--epochs=3": "key=value",
+    "--multi": "Did you mean '--multirun'?",
+    "model=null": "the name of one of its files",
+    "data.language=ŋzebi": "Did you mean 'nzebi'?",
+    "probe.attention.x=1": "no setting named",
+    "hydra.launcher.partition=gpu": "another model, probe or launcher",
 }
 
 
@@ -39,3 +53,60 @@ def test_a_mistake_gets_one_short_line_and_stores_nothing(train, root, capsys, m
     assert MISTAKES[mistake] in line
     assert len(line) < 250
     assert not root.exists()
+
+
+WAVEGAN = "wavegan-e9759ea1f815"
+IN_OTHER_COMMANDS = {
+    "trian": "Did you mean 'train'?",
+    "labels exprot": "Did you mean 'export'?",
+    "stats lme labels.csv --formula y~x --out o.csv": "Did you mean 'lmer'?",
+    "stats glm labels.csv --formula analysable~confidnce --out o.csv": "Did you mean 'confidence'?",
+    "stats glm labels.csv --formula analysable~confidence --out o.xlsx": "ends in .csv",
+    "stats glm clips --formula y~x --out o.csv": "is a folder",
+    f"generate {WAVEGAN} --n 1 --out o --stpe 2": "Did you mean '--step'?",
+    f"generate {WAVEGAN} --n 1": "required: --out",
+    f"generate {WAVEGAN} --n 10000000 --out o": "from 1 to 1,000,000",
+    f"generate {WAVEGAN} --n 1 --out clips": "not an empty folder",
+    f"generate {WAVEGAN} --n 1 --out labels.csv/o": "is a file",
+    "generate wavegan --n 1 --out o": f"Did you mean '{WAVEGAN}'?",
+    f"probe run={WAVEGAN[:-1]}": f"Did you mean '{WAVEGAN}'?",
+    f"probe run={WAVEGAN} steps=2": "Did you mean 'step'?",
+    f"probe run={WAVEGAN} probe.latents.sample=2": "Did you mean 'probe.latents.samples'?",
+    "train hydra/launcher=joblib hydra.launcher.n_job=2": "Did you mean 'hydra.launcher.n_jobs'?",
+    "train hydra/launcher=joblib hydra.launcher.n_jobs=two": "could not be converted",
+    "train root=labels.csv": "is a file",
+    "train --config-dir mine +experiment=unmarked": "'# @package _global_' as its first line",
+    "train data.path=misspelt.yaml": "harmony.trigers: no such key. Did you mean 'triggers'?",
+    "analyze default": "Did you mean 'default/2027-",
+    "report defalt": "Did you mean 'default'?",
+    "report multirun --out labels.csv": "ends in .html",
+    "ls --root nowhere": "no such folder",
+}
+
+
+@pytest.mark.parametrize("command", IN_OTHER_COMMANDS)
+def test_every_command_answers_a_mistake_with_one_line_and_writes_nothing(
+    tmp_path, monkeypatch, capsys, command
+):
+    monkeypatch.chdir(shutil.copytree(CHECKOUT / "tests/format_1", tmp_path, dirs_exist_ok=True))
+    (tmp_path / "root").rename("multirun")
+    (tmp_path / "mine/experiment").mkdir(parents=True)
+    (tmp_path / "mine/experiment/unmarked.yaml").write_text("epochs: 3\n")
+    language = (tmp_path / "tiny.yaml").read_text(encoding="utf-8")
+    (tmp_path / "misspelt.yaml").write_text(language.replace("triggers", "trigers"), encoding="utf-8")
+    before = set(tmp_path.rglob("*"))
+    try:
+        status = main(command.split())
+    except SystemExit as stop:
+        status = stop.code
+    (line,) = capsys.readouterr().err.splitlines()
+    assert status in (1, 2)
+    assert IN_OTHER_COMMANDS[command] in line
+    assert set(tmp_path.rglob("*")) == before
+
+
+def test_running_out_of_memory_is_no_traceback(train, monkeypatch, capsys):
+    monkeypatch.setattr("phonoprobe.training.devices.fit", lambda *_: torch.empty(2**60, dtype=torch.uint8))
+    train("epochs=1", status=1)
+    (line,) = capsys.readouterr().err.splitlines()
+    assert "out of memory" in line

@@ -45,7 +45,7 @@ def test_the_manuals_derivation_of_nzebi(capsys):
         ("nzeby", "Did you mean 'nzebi'"),
         ("absent.yaml", "no such file"),
         ("nzebi --out all.png", "name from 1 to 6 words"),
-        ("nzebi eb-i --out scores.doc", "should end in"),
+        ("nzebi eb-i --out scores.doc", "ends in .png"),
     ],
 )
 def test_mistakes_in_asking_for_a_score(arguments, cause, capsys):

@@ -1,5 +1,6 @@
 import fractions
 import json
+import signal
 
 import pandas as pd
 import pytest
@@ -115,3 +116,13 @@ def test_a_newer_format_is_refused(tiny, root, capsys):
     record.write_text(json.dumps(json.loads(record.read_text()) | {"format": 99}))
     tiny("epochs=2", status=1)
     assert "upgrade phonoprobe" in capsys.readouterr().err
+
+
+def test_ctrl_c_has_its_own_status_and_still_works_afterwards(tiny, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    handler = signal.getsignal(signal.SIGINT)
+    monkeypatch.setattr("phonoprobe.training.gestures.WordByWord._measure", interrupt)
+    tiny("epochs=2", status=130)
+    assert signal.getsignal(signal.SIGINT) is handler

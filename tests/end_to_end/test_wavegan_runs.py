@@ -149,7 +149,7 @@ def test_the_table_holds_the_latent_vector_behind_each_file(trained, tmp_path):
         ("--step 11", "only of 10, 12"),
         ("--set z100=1", "z0 to z99"),
         ("--set z1=nan", "z0 to"),
-        ("--n 0", "at least 1"),
+        ("--n 0", "from 1 to"),
     ],
 )
 def test_generate_explains_mistakes(trained, tmp_path, capsys, options, cause):

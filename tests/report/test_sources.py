@@ -66,10 +66,13 @@ def test_mistakes_are_named(copied, report, capsys):
     table.write_text("".join(table.read_text(encoding="utf-8").splitlines(True)[:-1]), encoding="utf-8")
     report(copied, status=1)
     assert f"{table} is damaged" in capsys.readouterr().err
+
+
+def test_a_table_that_a_spreadsheet_saved_again_is_not_believed(copied):
+    before = mean_losses([copied], copied)
     (table,) = copied.glob("sweeps/*/*/analysis/replication.csv")
-    pd.read_csv(table).to_csv(table, sep=";", decimal=".", index=False)
-    report(copied, status=1)
-    assert str(table) in capsys.readouterr().err
+    pd.read_csv(table).round(1).to_csv(table, sep=";", decimal=",", index=False)
+    assert sorted(mean_losses([copied], copied).values()) == pytest.approx(sorted(before.values()))
 
 
 def test_labels_that_the_analysis_has_not_seen_are_mentioned(copied, report, capsys):

@@ -38,7 +38,7 @@ _ROUNDING = 1e-9  # so that scoring exactly the baseline does not beat it
 
 def analyse(results: Results) -> Tables:
     tables = {"losses": results.metrics()}
-    losses = tables["losses"].groupby("seed")["loss"].last() if results.runs else []
+    losses = tables["losses"].groupby("seed")["loss"].last() if len(tables["losses"]) else []
     rows = [_across_seeds(MEAN_LOSS, mean_interval(losses, floor=0))]
 
     words, attention = results.table("words"), results.table("attention")

@@ -1,6 +1,7 @@
 """What the seeds of one condition have stored."""
 
 import itertools
+import logging
 
 import pandas as pd
 
@@ -8,6 +9,8 @@ from phonoprobe.files.tables import read_stored_tables
 from phonoprobe.runs.probe_result import ProbeResult
 from phonoprobe.runs.run import Run
 from phonoprobe.runs.sweep import Condition
+
+log = logging.getLogger(__name__)
 
 
 class Results:
@@ -17,10 +20,16 @@ class Results:
         self.runs = {seed: run for seed, run in condition.runs.items() if self.outcomes[seed] == "finished"}
 
     def metrics(self) -> pd.DataFrame:
-        step = self.condition.step
-        return pd.DataFrame(
-            [{"seed": seed, **row} for seed, run in self.runs.items() for row in run.metrics()[:step]]
-        )
+        """Of the seeds that have every step's: the last row of a file cut short is not the last step."""
+        step, rows = self.condition.step, []
+        for seed, run in self.runs.items():
+            if len(own := run.metrics(step)) == step:
+                rows += [{"seed": seed, **row} for row in own]
+            elif "imported_from" not in run.record:
+                log.warning(
+                    "%s has metrics for %d of %d steps, so they are left out.", run.name, len(own), step
+                )
+        return pd.DataFrame(rows)
 
     def table(self, name: str, step: int | None = None) -> pd.DataFrame | None:
         """All finished seeds' tables of this name, from any probe, by default of the last step."""

@@ -32,7 +32,7 @@ def _cost(saltation: Results, chain: Results | None) -> Tables:
     if chain is None:
         return _unmeasured("needs the same settings with data.language=nzebi in the sweep")
     curves = {"saltation": saltation.metrics(), "chain shift": chain.metrics()}
-    if "wrong_words" not in curves["saltation"]:
+    if any("wrong_words" not in table for table in curves.values()):
         return _unmeasured("needs recipe.count_wrong_words=true")
     # A seed has the same initial weights and word order in both languages.
     costs = (epochs_wrong(curves["saltation"]) - epochs_wrong(curves["chain shift"])).dropna()

@@ -7,8 +7,11 @@ import pandas as pd
 
 from phonoprobe.analyses import gestures, saltation, speech
 from phonoprobe.analyses.results import Results
+from phonoprobe.files.atomic import staged
+from phonoprobe.files.sizes import table_sizes
 from phonoprobe.files.tables import write_table
-from phonoprobe.runs.sweep import Sweep
+from phonoprobe.runs.record import write_record
+from phonoprobe.runs.sweep import TABLES_RECORD, Sweep
 
 Tables = dict[str, pd.DataFrame]
 STUDIES: dict[str, Callable[[Results], Tables]] = {
@@ -36,6 +39,16 @@ def analyse_sweep(sweep: Sweep) -> Tables:
             if not table.empty:
                 parts[name].append(table.assign(condition=results.condition.label))
     tables = {name: pd.concat(part, ignore_index=True) for name, part in parts.items()}
-    for name in sorted(tables, key=lambda name: name == "seeds"):  # last, because it marks the sweep analysed
-        write_table(sweep.path / "analysis" / f"{name}.csv", tables[name])
+    _store(sweep, tables)
     return tables
+
+
+def _store(sweep: Sweep, tables: Tables) -> None:
+    folder, earlier = sweep.path / "analysis", sweep.recorded_tables
+    with staged(folder, last="seeds.csv") as draft:  # that table marks the sweep analysed
+        for name, table in tables.items():
+            write_table(draft / f"{name}.csv", table)
+        write_record(draft / TABLES_RECORD, {"sizes": table_sizes(draft)})
+    for path in folder.glob("*.csv"):
+        if path.name in earlier and path.stem not in tables:
+            path.unlink(missing_ok=True)

@@ -13,6 +13,7 @@ from phonoprobe.annotation.listening.store import Segments, listeners_of
 from phonoprobe.corpora.spoken_language import SpokenLanguage
 from phonoprobe.errors import UserError, blamed_on
 from phonoprobe.files.atomic import write_text
+from phonoprobe.files.destinations import check_file
 from phonoprobe.files.tables import to_csv
 from phonoprobe.runs.record import read_record, write_record
 
@@ -67,8 +68,7 @@ class Labels:
     @staticmethod
     def check_replaceable(path: Path) -> None:
         """A table that someone has edited may hold their labels."""
-        if path.suffix.lower() != ".csv" or path.is_dir():
-            raise UserError(f"{path} should be a file that ends in .csv")
+        check_file(path, ".csv")
         if path.exists() and path.stat().st_size:
             ours = read_record(_record_path(path))["tables"] if _record_path(path).is_file() else []
             if _checksums(path)[0] not in ours:

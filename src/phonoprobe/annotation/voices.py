@@ -163,6 +163,8 @@ def _read_lexicon(path: Path, language: SpokenLanguage) -> dict[str, list[str]]:
     transcriptions: dict[str, list[str]] = {}
     for line, item, written in read_table(path, ["item_id", "segments"]).itertuples():
         try:
+            if not (item and written):
+                raise UserError(f"{path}, line {line}: {'segments' if item else 'item_id'} is empty")
             segments = language.split(written)
             if not language.parse(segments):
                 raise ValueError(f"'{written}' has none of the language's shapes")

@@ -6,6 +6,7 @@ from phonoprobe.analyses.sweep import analyse_sweep
 from phonoprobe.errors import UserError
 from phonoprobe.report import summary
 from phonoprobe.report.page import write_report
+from phonoprobe.runs.names import SWEEPS, not_found
 from phonoprobe.runs.queue import slurm_queue
 from phonoprobe.runs.sweep import Sweep
 from phonoprobe.tracking.remote import Tracking
@@ -15,14 +16,17 @@ _MOST_JOBS_NAMED = 20
 
 
 def main(sweep: Path, root: Path) -> None:
-    stored = Sweep.load(sweep if sweep.exists() else root / "sweeps" / sweep)
-    conclude(stored)
+    for folder in (sweep, root / "sweeps" / sweep):
+        if (folder / "sweep.json").is_file():
+            return conclude(Sweep.load(folder))
+    raise not_found("sweep", sweep, root, SWEEPS)
 
 
-def _take_in_new_labels(sweep: Sweep) -> None:
+def _renew_results(sweep: Sweep) -> None:
+    """Those that predate a listener's labels, or have lost part of a table."""
     for condition in sweep.conditions:
         for result in condition.results:
-            if result.is_outdated:
+            if result.can_be_renewed:
                 from phonoprobe.probes.base import probe_run, remake_probe
 
                 probe_run(result.run, result.step, {result.key: remake_probe(result)})
@@ -30,7 +34,7 @@ def _take_in_new_labels(sweep: Sweep) -> None:
 
 def conclude(sweep: Sweep, may_upload: bool = False) -> None:
     """Analyse, report and print. Unfinished seeds, or no usable one, end in an error."""
-    _take_in_new_labels(sweep)
+    _renew_results(sweep)
     tables = analyse_sweep(sweep)
     write_report([sweep], sweep.path / "report.html", sweep.path / "figures")
     tracking = Tracking(**sweep.logger)

@@ -30,7 +30,6 @@ def main(folder: Path, out: Path, corpus: Path | None, lexicon: Path | None, lan
     voice: Voice = (
         RecordedVoice(spoken, rate, corpus, lexicon) if corpus and lexicon else BuiltInVoice(spoken, rate)
     )
-    out.parent.mkdir(parents=True, exist_ok=True)
     annotator = Annotator(spoken, voice, rate)
     print(_introduction(annotator.card))
     save_and_summarise(

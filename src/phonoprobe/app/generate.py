@@ -9,9 +9,11 @@ import yaml
 from tqdm import tqdm
 
 from phonoprobe.errors import UserError, listing
-from phonoprobe.files.atomic import atomic, write_text
+from phonoprobe.files.atomic import write_text
+from phonoprobe.files.destinations import check_empty, new_folder
 from phonoprobe.runs.run import find_runs
 
+MAX_OUTPUTS = 1_000_000
 LANGUAGE_FILE = "language.yaml"  # beside the outputs, for `phonoprobe annotate`
 
 
@@ -25,10 +27,9 @@ def main(
         )
     if first.record["study"] != "speech":
         raise UserError(f"{first.name} does not generate audio")
-    if n < 1 or seed < 0:
-        raise UserError("--n should be at least 1, and --seed at least 0")
-    if out.exists() and (not out.is_dir() or any(out.iterdir())):
-        raise UserError(f"{out} is not an empty folder; files of two requests are never mixed")
+    if not 1 <= n <= MAX_OUTPUTS or seed < 0:
+        raise UserError(f"--n should be from 1 to {MAX_OUTPUTS:,}, and --seed at least 0")
+    check_empty(out)
     step = first.resolve_step(step)
 
     import torch
@@ -46,16 +47,15 @@ def main(
     values = dict(_setting(text, model.latent_size) for text in fixed)
     comment = caption(snapshot)
 
-    out.mkdir(parents=True, exist_ok=True)
-    if language := snapshot.data.get("language"):
-        write_text(out / LANGUAGE_FILE, yaml.safe_dump(language, allow_unicode=True, sort_keys=False))
-    with atomic(out / "latents.csv") as draft, draft.open("w", newline="") as file:
+    with new_folder(out, last="latents.csv") as draft, (draft / "latents.csv").open("w", newline="") as file:
+        if language := snapshot.data.get("language"):
+            write_text(draft / LANGUAGE_FILE, yaml.safe_dump(language, allow_unicode=True, sort_keys=False))
         table = csv.writer(file, lineterminator="\n")
         table.writerow(["file", *(f"z{place}" for place in range(model.latent_size))])
         outputs = (pair for batch in generate(model, n, seed, values) for pair in zip(*batch, strict=True))
         for number, (latent, audio) in enumerate(tqdm(outputs, total=n, unit="clip", delay=2)):
             name = f"{number:06d}.wav"
-            write_wav(out / name, audio.numpy(), snapshot.data["sample_rate"], comment)
+            write_wav(draft / name, audio.numpy(), snapshot.data["sample_rate"], comment)
             table.writerow([name, *(f"{value:.9g}" for value in latent.tolist())])
     print(f"{comment}: {n} files and latents.csv in {out}")
 

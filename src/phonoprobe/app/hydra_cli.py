@@ -15,12 +15,18 @@ from omegaconf.errors import OmegaConfBaseException
 import phonoprobe
 from phonoprobe.app.overrides import quote
 from phonoprobe.app.task import run_job
-from phonoprobe.errors import UserError, suggestion
+from phonoprobe.errors import UserError, near, suggestion
 
 MULTIRUN = ("-m", "--multirun")
-_TEXT_OVERRIDE = re.compile(
-    r"(\+*(?:root|resume|run|data\.path|data\.tier|annotator\.\w+|probe\.\w+\.responses))=([^'\"].*)"
+# Hydra's others would go round the sweeper, and so would its abbreviations of these.
+_OPTIONS = (
+    *MULTIRUN,
+    *("--help", "-h", "--hydra-help", "--version", "--config-dir", "-cd"),
+    *("--cfg", "-c", "--resolve", "--package", "-p", "--info", "-i"),
 )
+_TEXT_KEYS = r"root|resume|run|data\.(?:path|tier)|annotator\.\w+|probe\.\w+\.responses"
+_TEXT_OVERRIDE = re.compile(rf"(\+*(?:{_TEXT_KEYS}))=([^'\"].*)")
+_NON_ASCII_OVERRIDE = re.compile(r"([+\w.]+)=(?=.*[^\0-~])([^'\"\[{].*)")
 
 
 def conf_folder() -> Path:
@@ -31,6 +37,10 @@ def conf_folder() -> Path:
 
 def split(arguments: list[str]) -> tuple[list[str], list[str]]:
     """The overrides, and Hydra's options. Every command goes through the sweeper, so -m is dropped."""
+    for option in (text.partition("=")[0] for text in arguments if text.startswith("-")):
+        if option not in _OPTIONS:
+            hint = near(option, _OPTIONS) or "Settings are written key=value, such as seed=3."
+            raise UserError(f"no option named '{option}'. {hint}")
     overrides = [_quoted(argument) for argument in arguments if _is_override(argument)]
     return overrides, [text for text in arguments if not _is_override(text) and text not in MULTIRUN]
 
@@ -48,6 +58,10 @@ def explained() -> Iterator[None]:
         yield
     except (HydraException, OmegaConfBaseException, yaml.YAMLError) as error:
         raise UserError(_explain(error)) from None
+    except ValueError as error:
+        if "Config group override" not in str(error):
+            raise
+        raise UserError("a group such as model= or probe= takes the name of one of its files") from None
 
 
 def _is_override(argument: str) -> bool:
@@ -56,7 +70,7 @@ def _is_override(argument: str) -> bool:
 
 def _quoted(override: str) -> str:
     """Hydra's grammar rejects IPA and brackets outside quotes, and paths have them. Commas still sweep."""
-    found = _TEXT_OVERRIDE.fullmatch(override)
+    found = _TEXT_OVERRIDE.fullmatch(override) or _NON_ASCII_OVERRIDE.fullmatch(override)
     if not found or found[2] == "null" or "${" in found[2]:
         return override
     values = [found[2]] if os.path.lexists(found[2]) else found[2].split(",")
@@ -72,21 +86,34 @@ def _explain(error: Exception) -> str:
     if isinstance(error, OverrideParseException):
         return f"cannot read '{error.override}'. Write key=value, with quotes around unusual characters."
     if unknown := re.match(r"Could not override '(.*?)'\.\s+To append", message):
-        keys = {key for path in conf_folder().rglob("*.yaml") for key in _keys(path)} - {unknown[1]}
-        elsewhere = {key for key in keys if key.rpartition(".")[2] == unknown[1].rpartition(".")[2]}
-        return f"no setting named '{unknown[1]}' here. {suggestion(unknown[1], elsewhere or keys)}"
+        return f"no setting named '{unknown[1]}' here. {_other_key(unknown[1], error.__cause__)}"
     if isinstance(error, yaml.YAMLError):
         return " ".join(message.split())
+    if message.startswith("Error merging override") and error.__cause__:
+        return f"{message.split()[-1]}: {str(error.__cause__).splitlines()[0]}"
     return " ".join(message.splitlines()[:2]).partition("Config search path")[0]
 
 
-def _keys(config_file: Path) -> set[str]:
+def _other_key(wrong: str, cause: BaseException | None) -> str:
+    group, _, last = wrong.rpartition(".")
+    keys = {key for path in conf_folder().glob("**/*.yaml") for key in _keys_of_file(path)}
+    # The keys beside it come first, and a launcher's are in no file of ours.
+    beside = getattr(cause, "parent_node", None) if getattr(cause, "full_key", None) == wrong else None
+    if hint := near(last, beside or (), prefix=group and f"{group}."):
+        return hint
+    if wrong in keys:
+        return "It belongs to another model, probe or launcher."
+    return suggestion(wrong, [key for key in keys if key.rpartition(".")[2] == last] or keys)
+
+
+def _keys_of_file(config_file: Path) -> Iterator[str]:
     text = config_file.read_text(encoding="utf-8")
-    group = config_file.parent.name
-    content = yaml.safe_load(text) or {}
-    if group != "conf" and "_global_" not in text:
-        content = {group: content}
-    nested = {
-        f"{key}.{inner}" for key, value in content.items() if isinstance(value, dict) for inner in value
-    }
-    return {key for key in content.keys() | nested if not re.search("defaults|hydra|sweeper|_target_", key)}
+    group = () if "_global_" in text else config_file.parent.relative_to(conf_folder()).parts
+    return (".".join(key) for key in _keys(yaml.safe_load(text) or {}, group))
+
+
+def _keys(content: dict[str, object], above: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
+    for key, value in content.items():
+        if key not in ("defaults", "hydra", "_target_"):
+            yield (*above, key)
+            yield from _keys(value, (*above, key)) if isinstance(value, dict) else ()

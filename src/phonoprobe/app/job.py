@@ -10,6 +10,7 @@ import torch
 
 from phonoprobe.app import workers
 from phonoprobe.app.plan import Plan
+from phonoprobe.app.probing import check_devices
 from phonoprobe.app.settings import Settings
 from phonoprobe.app.work import check_unchanged
 from phonoprobe.probes.base import probe_run
@@ -38,6 +39,7 @@ def train_seeds(settings: Settings, seeds: list[int], leading: bool, *, request:
     plan = Plan(settings)
     check_unchanged([plan.folder.name, *plan.probes], [request["folder"], *request["results"]])
     plan.check_device()
+    check_devices(settings.probe)
     trainer = settings.trainer
     torch.set_num_threads(trainer.threads or max(torch.get_num_threads() // trainer.devices, 1))
     tracking = Tracking(**settings.logger.model_dump())

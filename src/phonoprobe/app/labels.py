@@ -6,7 +6,9 @@ from typing import Any
 from phonoprobe.annotation.comparing import compare
 from phonoprobe.annotation.labels import Labels
 from phonoprobe.errors import UserError
+from phonoprobe.files.destinations import check_file
 from phonoprobe.files.tables import write_table
+from phonoprobe.files.text import normalise
 
 
 def main(action: str, **options: Any) -> None:
@@ -44,12 +46,13 @@ def _import(
     from phonoprobe.annotation.listening.store import add_import
     from phonoprobe.annotation.listening.tags import read_tags
 
-    if not listener.strip():
+    if not (listener := normalise(listener).strip()):
         raise UserError("--listener should be a name")
     if tags:
         if tags.exists():
             raise UserError(f"{tags} exists, and a person's labels are never overwritten")
-        table = read_tags(file, listener.strip(), audio)
+        check_file(tags, ".csv")
+        table = read_tags(file, listener, audio)
         write_table(tags, table)
         print(
             f"{tags}: {len(table)} rows." + ("" if audio else " Without --audio they are tied to no audio.")
@@ -58,7 +61,5 @@ def _import(
         labels = Labels.load(into)
         Labels.check_replaceable(into)
         judgements = read_judgements(file, labels, partial)
-        print(
-            f"{len(judgements)} labels are kept in {add_import(labels.folder, listener.strip(), judgements)}."
-        )
+        print(f"{len(judgements)} labels are kept in {add_import(labels.folder, listener, judgements)}.")
         save_and_summarise(labels)

@@ -15,6 +15,8 @@ def main(root: Path) -> None:
     folders = sorted(path for path in root.glob("runs/*") if path.is_dir())
     sweeps = sorted(path.parent for path in root.glob("sweeps/*/*/sweep.json"))
     if not folders and not sweeps:
+        if not root.is_dir() and root != Path("multirun"):
+            raise UserError(f"{root}: no such folder")
         print(f"Nothing is stored in {root}.")
         return
     print("Runs")
@@ -35,12 +37,12 @@ def main(root: Path) -> None:
 def _run_state(run: Run) -> str | None:
     try:
         record = run.record
+        status = run.status if record["status"] == "training" else record["status"]
+        return f"{status} at step {record['diverged_at' if status == 'diverged' else 'step']}"
     except FileNotFoundError:
         return None
     except UserError:
         return "unreadable"
-    status = run.status if record["status"] == "training" else record["status"]
-    return f"{status} at step {record['diverged_at' if status == 'diverged' else 'step']}"
 
 
 def _sweep_state(sweep: Sweep, queue: Callable[[], dict[str, str] | None]) -> str:

@@ -12,6 +12,7 @@ from phonoprobe.models.base import Model
 from phonoprobe.models.snapshot import Snapshot
 from phonoprobe.probes.base import Probe
 from phonoprobe.report.stored import analysis_tables
+from phonoprobe.runs.names import EXPERIMENTS, not_found
 from phonoprobe.runs.probe_result import ProbeResult
 from phonoprobe.runs.run import Run, find_runs, step_name
 from phonoprobe.runs.sweep import Sweep
@@ -42,7 +43,7 @@ def load_analysis(name: str | Path, root: str | Path = "multirun") -> Tables:
             if sweep.analysed:
                 _refuse_outdated([one for condition in sweep.conditions for one in condition.results])
                 return analysis_tables(sweep)
-    raise UserError(f"no analysed sweep at '{name}': `phonoprobe ls` lists them")
+    raise not_found("analysed sweep", name, Path(root).expanduser(), EXPERIMENTS)
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,10 @@ class StoredRun:
 
     def table(self, name: str, step: int | None = None) -> pd.DataFrame:
         """A probe's table, for all seeds. Of a probe that has run with several settings, the latest."""
-        results = [result for result in self._results(step) if (result.path / f"{name}.csv").is_file()]
+        stored = self._results(step)
+        if cut := [result.path for result in stored if not result.is_whole]:
+            raise UserError(f"{cut[0]} is damaged: `phonoprobe probe` makes it again")
+        results = [result for result in stored if (result.path / f"{name}.csv").is_file()]
         if not results:
             names = self.table_names(step)
             advice = suggestion(name, names) if names else "`phonoprobe probe` makes tables."

@@ -29,10 +29,17 @@ def use_gpu(components: dict[str, Component]) -> bool:
     return devices != {"cpu"} and torch.cuda.device_count() > 0
 
 
+def check_devices(components: dict[str, Component]) -> None:
+    for name, probe in components.items():
+        if probe.arguments.get("device") == "cuda" and not torch.cuda.is_available():
+            raise UserError(f"probe.{name}.device=cuda, but torch finds no such device")
+
+
 def do(request: dict[str, Any]) -> None:
     components = {name: Component.model_validate(probe) for name, probe in request["probe"].items()}
     probes = make_probes(components, request["study"])
     check_unchanged(list(probes), request["results"])
+    check_devices(components)
     checkpoints = request["checkpoints"]
     for path, step in tqdm(checkpoints, "Probing", unit="checkpoint", delay=2, disable=len(checkpoints) == 1):
         probe_run(Run(Path(path)), step, probes)

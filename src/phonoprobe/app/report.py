@@ -3,15 +3,14 @@
 from pathlib import Path
 
 from phonoprobe.app.report_sources import find_entries
-from phonoprobe.errors import UserError
+from phonoprobe.files.destinations import check_file, check_folder
 from phonoprobe.report.page import write_page
 
 
 def main(paths: list[Path], out: Path, export: Path | None = None, root: Path = Path("multirun")) -> None:
-    if out.is_dir():
-        raise UserError(f"--out names a file, and '{out}' is a folder")
-    if export and export.exists() and not export.is_dir():
-        raise UserError(f"--export names a folder, and '{export}' is a file")
+    check_file(out, ".html", ".htm")
+    if export:
+        check_folder(export)
     entries = find_entries(paths, root)
     write_page(entries, out, exports=export)
     for entry in entries:

@@ -10,6 +10,7 @@ from phonoprobe.errors import UserError
 from phonoprobe.report import stored, summary
 from phonoprobe.report.entries import Entry, make_entry
 from phonoprobe.report.figure import Tables
+from phonoprobe.runs.names import EXPERIMENTS, RUNS, SWEEPS, NotFound, not_found
 from phonoprobe.runs.run import Run, find_runs
 from phonoprobe.runs.sweep import Condition, Sweep, stored_sweeps
 
@@ -55,10 +56,8 @@ def _sources(path: Path, root: Path) -> list[_Source]:
         return found
     try:
         runs = find_runs(path, root.resolve())
-    except UserError as error:
-        if str(error).startswith("no run at"):
-            raise UserError(f"no run, sweep or root at '{path}': `phonoprobe ls` lists them") from None
-        raise
+    except NotFound:
+        raise not_found("run, sweep or root", path, root, RUNS, EXPERIMENTS, SWEEPS) from None
     # A stored analysis of just these runs saves making one.
     known = _of_sweeps(stored_sweeps(runs[0].path.parent.parent.parent))
     complete = {

@@ -2,25 +2,24 @@
 
 from pathlib import Path
 
-import matplotlib
 import pandas as pd
 
 from phonoprobe.corpora.gestural_harmony import Derivation, derive, score_table
 from phonoprobe.corpora.language import BUILTIN_LANGUAGES, Language
 from phonoprobe.corpora.trajectories import generate_lexicon
-from phonoprobe.errors import UserError, blamed_on, listing, suggestion
-from phonoprobe.files.atomic import atomic
+from phonoprobe.errors import UserError, blamed_on, suggestion
+from phonoprobe.files.atomic import write_bytes
+from phonoprobe.files.destinations import check_file
 from phonoprobe.files.text import normalise
-from phonoprobe.report.figure import STYLE
+from phonoprobe.report.figure import rendered, styled
 from phonoprobe.report.scores import draw_scores
 
-_FORMATS = (".png", ".pdf", ".svg")
 _MOST_DRAWN = 6
 
 
 def main(language: str, words: list[str], out: Path | None) -> None:
-    if out and out.suffix.lower() not in _FORMATS:
-        raise UserError(f"--out should end in one of {listing(_FORMATS)}")
+    if out:
+        check_file(out, ".png", ".pdf", ".svg")
     if out and not 1 <= len(words) <= _MOST_DRAWN:
         raise UserError(f"name from 1 to {_MOST_DRAWN} words to draw")
     is_name = language in BUILTIN_LANGUAGES or not (Path(language).suffix or Path(language).exists())
@@ -43,9 +42,9 @@ def main(language: str, words: list[str], out: Path | None) -> None:
             for time, degree in enumerate(degrees, 1)
         ]
         trajectories = pd.DataFrame(points, columns=["word", "articulator", "time", "target"])
-        with matplotlib.rc_context(STYLE), atomic(out) as draft:
+        with styled():
             figure = draw_scores(score_table([derivations[word] for word in wanted]), trajectories)
-            figure.savefig(draft, format=out.suffix[1:].lower())
+            write_bytes(out, rendered(figure, out.suffix[1:].lower()))
 
 
 def _explained(word: Derivation) -> str:

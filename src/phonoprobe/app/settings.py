@@ -4,9 +4,10 @@ import itertools
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StrictBool, StrictInt, ValidationError
+from pydantic import BeforeValidator, ConfigDict, Field, StrictBool, StrictInt, ValidationError
 
 from phonoprobe.errors import UserError, blamed_on, listing
+from phonoprobe.files.schema import Schema
 from phonoprobe.runs.run import Run, find_runs
 
 MAX_SEEDS = 10_000
@@ -19,8 +20,8 @@ Annotator = dict[Literal["corpus", "lexicon", "language"], Text | None]
 _IDENTITY = ("model", "recipe", "data", "optimizer")
 
 
-class Strict(BaseModel):
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+class Strict(Schema):
+    model_config = ConfigDict(allow_inf_nan=False)
 
 
 class Component(Strict):
@@ -130,6 +131,10 @@ class Settings(Shared):
     @classmethod
     def check(cls, config: dict[str, Any], typed_keys: list[str]) -> Self:
         """`typed_keys` are the keys of the user's overrides, which a resumed run's own settings yield to."""
+        if isinstance(config.get("experiment"), dict):  # Hydra has put the file's settings under its group
+            raise UserError("an experiment's file should have '# @package _global_' as its first line")
+        if misspelt := [key for key in typed_keys if key.startswith("exp") and key != "experiment"]:
+            raise UserError(f"{misspelt[0]}: no such key. Did you mean '+experiment='?")
         with blamed_on(""):
             settings = cls.model_validate(config)
             annotator, engine = settings.annotator, settings.stats.engine

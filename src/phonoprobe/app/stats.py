@@ -3,7 +3,9 @@
 from pathlib import Path
 
 from phonoprobe.errors import UserError
+from phonoprobe.files.destinations import check_file
 from phonoprobe.files.tables import read_table, write_table
+from phonoprobe.files.text import normalise
 from phonoprobe.files.values import typed_column
 from phonoprobe.stats.engines import check_engine
 from phonoprobe.stats.fisher import fisher
@@ -20,6 +22,7 @@ _ONLY_FAMILY = {"lmer": "gaussian", "glmer": "binomial", "fisher": "binomial"}
 def main(
     kind: str, file: Path, formula: str, out: Path, family: str | None, seed: int, engine: str = "builtin"
 ) -> None:
+    check_file(out, ".csv")
     curves = out.with_name(f"{out.stem}-curves.csv")
     written = [out, curves] if kind == "gamm" else [out]
     if file.exists() and any(path.exists() and path.samefile(file) for path in written):
@@ -31,6 +34,7 @@ def main(
     if engine != "builtin" and kind not in ("lmer", "glmer"):
         raise UserError("--engine is for lmer and glmer")
     check_engine(engine)
+    formula = normalise(formula)
     text = read_table(file, named_columns(formula), with_others=uses_all_columns(formula))
     try:
         table = text.assign(**{name: typed_column(text[name]) for name in text})

@@ -11,6 +11,7 @@ from omegaconf import DictConfig
 from phonoprobe.app.launching import launcher_for
 from phonoprobe.app.overrides import ONE_SEED, variants
 from phonoprobe.errors import UserError
+from phonoprobe.files.destinations import check_folder
 from phonoprobe.runs.sweep import Sweep
 
 _COMMANDS = {"config": "phonoprobe.app.train", "probing": "phonoprobe.app.probe"}  # by their config's name
@@ -24,6 +25,7 @@ def run_sweep(
     first = checked[0][1]
     if any(settings.logger != first.logger or settings.root != first.root for _, settings in checked):
         raise UserError("a sweep has one root and one logger")
+    check_folder(Path(first.root))
     for engine in {settings.stats.engine for _, settings in checked} - {"builtin"}:
         from phonoprobe.stats.engines import check_engine  # slow to import, so only if there is a doubt
 

@@ -12,7 +12,7 @@ from hydra.core.hydra_config import HydraConfig
 from omegaconf import DictConfig
 
 from phonoprobe.app.process import prepare_process
-from phonoprobe.errors import UserError
+from phonoprobe.errors import UserError, explanation
 from phonoprobe.runs.job import Job
 from phonoprobe.runs.stopping import Stopped, die_with
 
@@ -60,10 +60,10 @@ def _logged(path: Path, label: str) -> Iterator[None]:
     try:
         yield
         note("Finished")
-    except (UserError, OSError) as error:
-        note(f"Failed: {error}")
-        raise
-    except Exception:
+    except Exception as error:
+        if cause := explanation(error):
+            note(f"Failed: {cause}")
+            raise UserError(cause) from None
         log.exception("Failed: %s", label)
         raise
     except BaseException:

@@ -1,6 +1,7 @@
 """Samples in and out of files."""
 
 import functools
+import io
 import math
 from pathlib import Path
 
@@ -44,6 +45,8 @@ def fit_clip(audio: Audio, length: int) -> Audio:
 
 def write_wav(path: Path, audio: Audio, rate: int, comment: str) -> None:
     """16-bit, which every phonetics program reads."""
-    with path.open("wb") as file, soundfile.SoundFile(file, "w", rate, 1, "PCM_16", format="WAV") as wav:
+    buffer = io.BytesIO()  # soundfile would swallow the error of a full disk
+    with soundfile.SoundFile(buffer, "w", rate, 1, "PCM_16", format="WAV") as wav:
         wav.comment = comment
         wav.write(audio)
+    path.write_bytes(buffer.getbuffer())

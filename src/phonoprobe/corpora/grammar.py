@@ -2,13 +2,14 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, Field, model_validator
+from pydantic import Field, model_validator
 
 from phonoprobe.corpora.harmony_rule import HarmonyRule, Kind, Morphemes
 from phonoprobe.corpora.morphology import Morphology
 from phonoprobe.corpora.segments import Name
 from phonoprobe.corpora.spoken_language import Label
 from phonoprobe.errors import listing, suggestion
+from phonoprobe.files.schema import Schema
 
 MAX_WORDS = 3000
 
@@ -17,7 +18,7 @@ class Harmony(HarmonyRule):
     feature: Name  # in which root and affix come to agree
 
 
-class LocalRule(BaseModel, extra="forbid"):
+class LocalRule(Schema):
     """Changes a consonant where root and affix meet."""
 
     changes: Annotated[dict[Name, Name], Field(min_length=1)]
@@ -29,9 +30,9 @@ class Grammar(Morphology):
     segments: Annotated[dict[Name, list[Name]], Field(min_length=1, max_length=200)]
     harmony: Harmony | None = None
     local_rule: LocalRule | None = None
-    espeak: dict[Name, Name] = Field(default={})  # phoneme names, where they are not the usual ones
-    labels: dict[Name, Label] = Field(default={})  # besides those that follow
-    spellings: dict[Name, Name] = Field(default={})
+    espeak: dict[Name, Name] = {}  # phoneme names, where they are not the usual ones
+    labels: dict[Name, Label] = {}  # besides those that follow
+    spellings: dict[Name, Name] = {}
 
     @property
     def symbols(self) -> list[str]:

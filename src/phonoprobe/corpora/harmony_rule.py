@@ -4,16 +4,17 @@ import itertools
 from collections.abc import Iterator
 from typing import Literal, Self, get_args
 
-from pydantic import BaseModel, model_validator
+from pydantic import model_validator
 
 from phonoprobe.corpora.segments import Name
 from phonoprobe.errors import listing
+from phonoprobe.files.schema import Schema
 
 Kind = Literal["prefix", "root", "suffix"]
 Morphemes = dict[Kind, list[str]]  # a word's segments, in order
 
 
-class HarmonyRule(BaseModel, extra="forbid"):
+class HarmonyRule(Schema):
     triggers: list[Name] = []
     changes: dict[Name, Name] = {}
     direction: Literal["regressive", "progressive", "both"] = "regressive"

@@ -22,8 +22,8 @@ Inventory = Annotated[dict[Name, Targets], Field(max_length=500)]
 class Harmony(HarmonyRule):
     """With `strengths` in place of `changes`, what a vowel becomes follows from blending."""
 
-    strengths: dict[Name, Annotated[float, Field(ge=0, le=1e6)]] = Field(default={})
-    spreads: list[Name] = Field(default=[])  # the articulators whose gestures extend; by default all
+    strengths: dict[Name, Annotated[float, Field(ge=0, le=1e6)]] = {}
+    spreads: list[Name] = []  # the articulators whose gestures extend; by default all
 
     @model_validator(mode="after")
     def _check_strengths(self) -> Self:
@@ -41,7 +41,7 @@ class Harmony(HarmonyRule):
 class Language(Morphology):
     articulators: Targets
     vowels: Inventory
-    consonants: Inventory = Field(default={})
+    consonants: Inventory = {}
     harmony: Harmony = Harmony()
 
     @classmethod

@@ -6,17 +6,18 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Annotated
 
-from pydantic import AliasChoices, BaseModel, Field, StringConstraints
+from pydantic import AliasChoices, Field, StringConstraints
 
 from phonoprobe.corpora.harmony_rule import Kind, Morphemes
 from phonoprobe.corpora.segments import split_segments
 from phonoprobe.errors import listing
+from phonoprobe.files.schema import Schema
 
 Morpheme = Annotated[str, StringConstraints(strip_whitespace=True, max_length=200)]
 _MARKS = "-∅"  # of an affix's edge, and of no affix
 
 
-class Morphology(BaseModel, extra="forbid"):
+class Morphology(Schema):
     prefixes: list[Morpheme] = []
     roots: Annotated[list[Morpheme], Field(min_length=1, validation_alias=AliasChoices("roots", "stems"))]
     suffixes: list[Morpheme] = []

@@ -1,6 +1,6 @@
 """A user's recordings: a folder tree of clips, or long files cut by a TextGrid tier."""
 
-import glob
+import os
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,6 +15,7 @@ from phonoprobe.errors import UserError, listing
 from phonoprobe.files.text import normalise
 
 MAX_CLIPS = 100_000
+_MAX_FILES = 5 * MAX_CLIPS
 _AUDIO = {".wav", ".flac", ".mp3", ".ogg", ".oga", ".opus", ".aif", ".aiff"}
 _UNREADABLE_AUDIO = {".m4a", ".aac", ".wma"}  # named as problems, where other files are passed over
 _SILENCE = 1e-4  # -80 dB
@@ -45,9 +46,12 @@ def find_audio(path: Path) -> dict[str, Path]:
         raise UserError(f"{path} holds no audio ({listing(sorted(_AUDIO))})")
     if len(files) > MAX_CLIPS:
         raise UserError(f"{path} holds more than the limit of {MAX_CLIPS:,} recordings")
-    return {
-        normalise(file.relative_to(path).as_posix() if path.is_dir() else file.name): file for file in files
-    }
+    named: dict[str, Path] = {}
+    start = len(path.parts) if path.is_dir() else -1
+    for file in files:
+        if named.setdefault(name := normalise("/".join(file.parts[start:])), file) != file:
+            raise UserError(f"{path} has two files whose names both look like {name}: rename one")
+    return named
 
 
 def read_recordings(path: Path, tier: str | None, rate: int, length: int) -> Iterator[Clip | Problem]:
@@ -57,12 +61,13 @@ def read_recordings(path: Path, tier: str | None, rate: int, length: int) -> Ite
     grids = _textgrids_by_recording(neighbours)
     for name, file in recordings.items():
         try:
-            intervals = None if tier is None else _labelled_intervals(grids[_key(file)], tier)
+            intervals = None if tier is None else _intervals(grids[_key(file)], tier)
             with file.open("rb") as opened, soundfile.SoundFile(opened) as recording:
                 if intervals is None:
                     yield from _read(recording, name, 0, recording.frames, rate, length)
-                for start, end, label in intervals or []:
-                    first, last = (round(time * recording.samplerate) for time in (start, end))
+                origin = _origin(intervals, recording.frames / recording.samplerate) if intervals else 0
+                for start, end, label in (interval for interval in intervals or [] if interval.label):
+                    first, last = (round((time - origin) * recording.samplerate) for time in (start, end))
                     yield from _read(
                         recording, f"{name} '{label}' at {start:.3f} s", first, last, rate, length
                     )
@@ -79,17 +84,26 @@ def _files_under(path: Path) -> list[Path]:
         raise UserError(f"{path}: no such file or folder")
     if path.is_file():
         return [path]
-    # Unlike Path.rglob, this follows linked folders and passes over hidden files.
-    found = (path / name for name in glob.glob("**", root_dir=path, recursive=True))  # noqa: PTH207
-    files = [file for file in found if not file.is_dir()]
-    # With root= inside the corpus, a run would otherwise train on its own outputs.
-    runs = {file.parent for file in files if file.name == "run.json"} - {path}
-    outside = (file for file in files if not runs or runs.isdisjoint(file.parents))
-    in_order = sorted(outside, key=lambda file: normalise(file.as_posix()))
-    once: dict[tuple[Path, str], Path] = {}
-    for file in in_order:
-        once.setdefault((file.parent.resolve(), file.name), file)
-    return list(once.values())
+    files: list[Path] = []
+    seen = set()
+    for place, folders, names in os.walk(path, onerror=_raise, followlinks=True):
+        folder = Path(place)
+        # With root= inside the corpus, a run would otherwise train on its own outputs.
+        if folder.resolve() in seen or ("run.json" in names and folder != path):
+            folders.clear()
+            continue
+        seen.add(folder.resolve())
+        visible = (name for name in folders if not name.startswith("."))
+        folders[:] = sorted(visible, key=lambda name: normalise(f"{name}/"))
+        files += [folder / name for name in names if not name.startswith(".")]
+        if len(files) > _MAX_FILES:
+            raise UserError(f"{path} holds more than the limit of {_MAX_FILES:,} files")
+    return sorted(files, key=lambda file: normalise(file.as_posix()))
+
+
+def _raise(error: OSError) -> None:
+    if Path(error.filename).name != "lost+found":  # the system's own, at the top of a disk
+        raise error
 
 
 def _key(file: Path) -> tuple[Path, str]:
@@ -110,7 +124,7 @@ def _textgrids_by_recording(files: list[Path]) -> dict[tuple[Path, str], list[Pa
     return grids
 
 
-def _labelled_intervals(grids: list[Path], tier: str) -> list[Interval]:
+def _intervals(grids: list[Path], tier: str) -> list[Interval]:
     if not grids:
         raise UserError("no TextGrid of the same name")
     tiers = [(grid, name, intervals) for grid in grids for name, intervals in read_tiers(grid)]
@@ -123,9 +137,15 @@ def _labelled_intervals(grids: list[Path], tier: str) -> list[Interval]:
         raise UserError(
             f"the tier '{tier}' stands more than once, in {listing(grid.name for grid, _ in found)}"
         )
-    if labelled := [interval for interval in found[0][1] if interval.label]:
-        return labelled
-    raise UserError(f"the tier '{tier}' has no labelled interval")
+    if not any(interval.label for interval in found[0][1]):
+        raise UserError(f"the tier '{tier}' has no labelled interval")
+    return found[0][1]
+
+
+def _origin(intervals: list[Interval], seconds: float) -> float:
+    """An excerpt's TextGrid may keep the times of the whole, which an audio file cannot."""
+    start, end = intervals[0].start, intervals[-1].end
+    return start if abs(end - start - seconds) < 0.001 else 0
 
 
 def _read(

@@ -7,11 +7,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, Field, model_validator
+from pydantic import Field, model_validator
 
 from phonoprobe.corpora import BUILTIN
 from phonoprobe.corpora.segments import Name, split_segments
 from phonoprobe.errors import blamed_on, suggestion
+from phonoprobe.files.schema import Schema
 from phonoprobe.files.yaml_text import read_yaml
 
 MAX_SHAPES = 200
@@ -30,7 +31,7 @@ _RESERVED = {
 }
 
 
-class Label(BaseModel, extra="forbid"):
+class Label(Schema):
     has: Name | None = None
     spells: dict[Name, Name] = {}
     slot: Name | None = None
@@ -62,7 +63,7 @@ class Label(BaseModel, extra="forbid"):
         return int(fits(self.slot) == fits(self.same_as) if self.same_as else fits(self.slot))
 
 
-class Espeak(BaseModel, extra="forbid"):
+class Espeak(Schema):
     stress: Name
     names: dict[Name, Name] = {}
 
@@ -71,7 +72,7 @@ class Ban(Label):
     but: list[Name] = []  # segments in the slot that are allowed all the same
 
 
-class Study(BaseModel, extra="forbid"):
+class Study(Schema):
     """The labels that play each part in the probes, and what makes a word illegal."""
 
     affixed: Name = "prefixed"
@@ -83,7 +84,7 @@ class Study(BaseModel, extra="forbid"):
     banned: dict[Name, Ban] = {}
 
 
-class SpokenLanguage(BaseModel, extra="forbid"):
+class SpokenLanguage(Schema):
     segments: Annotated[dict[Name, list[Name]], Field(min_length=1, max_length=200)]
     slots: Annotated[dict[Name, list[Name]], Field(min_length=1, max_length=50)]
     patterns: Annotated[list[Annotated[str, Field(max_length=500)]], Field(min_length=1, alias="shapes")]

@@ -10,14 +10,15 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
-from phonoprobe.errors import UserError, listing
+from phonoprobe.errors import UserError, listing, near
 from phonoprobe.files.atomic import write_text
 from phonoprobe.files.text import check_size, normalise, read_text
 
 Reading = Callable[[], Iterator[tuple[int, list[str]]]]
 LIMIT_MB, _WORKBOOK_LIMIT_MB = 200, 20
+MAX_LINES, MAX_SHEET_CELLS = 5_000_000, 20_000_000
 _WORKBOOKS = {".xlsx", ".xlsm", ".xls", ".ods"}
 _ROWS_SEARCHED_FOR_HEADER = 30
 # Text even if they look like numbers, or are empty.
@@ -38,7 +39,8 @@ def read_table(path: Path, required: Sequence[str], with_others: bool = False) -
         reading, header_line, headings = _find_header(readings, wanted)
         header = list(map(_column_key, headings))
         if missing := [name for name, key in zip(required, wanted, strict=True) if key not in header]:
-            raise UserError(f"{path} has no column named {listing(missing)}")
+            hint = near(missing[0], filter(None, headings))
+            raise UserError(f"{path} has no column named {listing(missing)}. {hint}".removesuffix(". "))
         if with_others:
             spelt = dict(zip(wanted, required, strict=True))
             required = [spelt.get(key, heading) for key, heading in zip(header, headings, strict=True) if key]
@@ -73,6 +75,9 @@ def to_csv(table: pd.DataFrame) -> str:
 def read_stored_tables(paths: Sequence[Path]) -> pd.DataFrame:
     """Tables with one header that `write_table` wrote, joined. Words such as 'nan' and 'NA' stay words."""
     parts = [path.read_bytes().partition(b"\n") for path in paths]
+    for path, (header, newline, rows) in zip(paths, parts, strict=True):
+        if header != parts[0][0] or not (rows or newline).endswith(b"\n"):
+            raise UserError(f"{path} is damaged")
     joined = io.BytesIO(b"".join([parts[0][0], b"\n", *(rows for _, _, rows in parts)]))
     table = pd.read_csv(
         joined, keep_default_na=False, na_values=[""], dtype=dict.fromkeys(_TEXT_COLUMNS, str)
@@ -90,21 +95,33 @@ def _respell(table: pd.DataFrame, pattern: str, replacement: str) -> pd.DataFram
 
 
 def _column_key(name: str) -> str:
-    return re.sub(r"[\s_-]+", "_", name.strip().casefold())
+    return re.sub(r"[\s_-]+", "_", normalise(name).strip().casefold())
 
 
 def _readings(path: Path) -> list[Reading]:
     """Each way to get rows from the file: by sheet, or by separator."""
     if path.suffix.lower() not in _WORKBOOKS:
         text = read_text(path, LIMIT_MB)
+        if text.count("\n") > MAX_LINES:
+            raise UserError(f"{path} has more than the limit of {MAX_LINES:,} lines")
         return [partial(_text_rows, text, separator) for separator in "\t,;|"]
     check_size(path, _WORKBOOK_LIMIT_MB)
     try:
         book = CalamineWorkbook.from_path(path)
         sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names)
-        return [partial(_sheet_rows, sheet.to_python(skip_empty_area=False)) for sheet in sheets]
+        return [partial(_sheet_rows, _cells(path, sheet)) for sheet in sheets]
     except CalamineError as error:
         raise UserError(f"{path} cannot be read as a spreadsheet: {error}") from None
+
+
+def _cells(path: Path, sheet: CalamineSheet) -> list[list[Any]]:
+    rows, columns = (last + 1 for last in sheet.end or (0, 0))
+    if rows * columns > MAX_SHEET_CELLS:
+        raise UserError(
+            f"{path}: the sheet '{sheet.name}' reaches row {rows:,} and column {columns:,}, "
+            f"past the limit of {MAX_SHEET_CELLS:,} cells: delete any stray cell"
+        )
+    return sheet.to_python(skip_empty_area=False)
 
 
 def _text_rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:

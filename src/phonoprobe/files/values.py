@@ -6,13 +6,14 @@ import pandas as pd
 
 from phonoprobe.errors import UserError
 
-_MISSING = ["", "NA", "NaN", "nan", "#N/A", "N/A", "n/a"]
+MISSING = ["", "NA", "NaN", "nan", "#N/A", "N/A", "n/a"]
 _MOSTLY = 0.8
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}  # not NFKC, which makes pʰ into ph
 
 
 def typed_column(cells: pd.Series) -> pd.Series:
     """Numbers if all are, and otherwise categories. The index holds line numbers."""
-    present = cells[~cells.isin(_MISSING)]
+    present = cells[~cells.isin(MISSING)]
     try:
         numbers = pd.to_numeric(present)
     except ValueError:
@@ -36,6 +37,9 @@ def typed_column(cells: pd.Series) -> pd.Series:
     words = words[(one_case & (words.str.len() > 1)) | (words.str.istitle() & (words.str.len() > 2))]
     if (twins := words[words.str.lower().duplicated()]).size:
         raise UserError(f"{_place(cells, twins)} is also written in another case: spell it one way")
+    plain = words.str.translate(_FULL_WIDTH).str.rstrip(".,;\0")
+    if (twins := words[(plain != words) & plain.isin(words)]).size:
+        raise UserError(f"{_place(cells, twins)} is also written '{plain[twins.index[0]]}': spell it one way")
     return present.reindex(cells.index)
 
 

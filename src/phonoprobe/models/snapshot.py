@@ -2,6 +2,7 @@
 
 import io
 import pickle
+import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,10 +10,21 @@ from typing import Any
 import torch
 
 from phonoprobe.errors import UserError, blamed_on
-from phonoprobe.files.atomic import atomic
+from phonoprobe.files.atomic import write_bytes
 from phonoprobe.models.base import Model
 from phonoprobe.runs.classes import find_class
 from phonoprobe.runs.record import FORMAT, check_format
+
+_DAMAGE = (
+    RuntimeError,
+    EOFError,
+    OSError,
+    LookupError,
+    TypeError,
+    ValueError,
+    pickle.UnpicklingError,
+    zipfile.BadZipFile,
+)
 
 
 @dataclass(frozen=True)
@@ -42,16 +54,18 @@ def save_tensors(path: Path, content: dict[str, Any]) -> None:
     # Through memory, so that a full disk raises OSError and not an opaque error of torch's writer.
     buffer = io.BytesIO()
     torch.save({"format": FORMAT, **content}, buffer)
-    with atomic(path) as draft:
-        draft.write_bytes(buffer.getbuffer())
+    write_bytes(path, buffer.getbuffer())
 
 
 def load_tensors(path: Path) -> dict[str, Any]:
     with path.open("rb") as file:
         try:
+            if zipfile.ZipFile(file).testzip():  # torch writes checksums, but does not read them
+                raise zipfile.BadZipFile
+            file.seek(0)
             content = torch.load(file, map_location="cpu", weights_only=True)
             version = content.pop("format")
-        except (RuntimeError, EOFError, OSError, LookupError, TypeError, pickle.UnpicklingError):
+        except _DAMAGE:
             raise UserError(
                 f"{path} is damaged, or holds more than weights; delete it to train it again"
             ) from None

@@ -1,6 +1,5 @@
 """What a probe is, and where its results are kept."""
 
-import shutil
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
@@ -8,7 +7,6 @@ import pandas as pd
 from filelock import FileLock
 
 from phonoprobe.errors import blamed_on
-from phonoprobe.files.atomic import atomic
 from phonoprobe.files.tables import to_csv
 from phonoprobe.models.snapshot import Snapshot
 from phonoprobe.runs.classes import class_name, find_class
@@ -64,11 +62,7 @@ def probe_run(run: Run, step: int, probes: Mapping[str, Probe]) -> None:
             if result.is_current:
                 continue
             snapshot = snapshot or Snapshot.load(run.snapshot_path(step))
-            with atomic(result.path) as draft:
-                draft.mkdir()
-                result.write_record(draft, class_name(type(probe)), probe.arguments)
+            with result.making(class_name(type(probe)), probe.arguments) as draft:
                 for name, table in probe.of_run(run, snapshot).items():
                     seeded = pd.DataFrame({"seed": snapshot.seed, **table})
                     (draft / f"{name}.csv").write_text(to_csv(seeded), encoding="utf-8", newline="")
-                if result.path.exists():
-                    shutil.rmtree(result.path)

@@ -45,7 +45,7 @@ def thinned(table: pd.DataFrame, points: int = _MOST_POINTS) -> pd.DataFrame:
 def _logged(entry: Entry) -> Iterator[Metrics]:
     for seed, run in entry.condition.runs.items():
         stored.confined(run.path / "metrics.jsonl", run.path)
-        yield from ({"seed": seed, **row} for row in run.metrics()[: entry.condition.step])
+        yield from ({"seed": seed, **row} for row in run.metrics(entry.condition.step))
 
 
 def _packed(curves: pd.DataFrame) -> packing.Json:

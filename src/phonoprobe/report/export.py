@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 from matplotlib.figure import Figure
 
-from phonoprobe.files.atomic import atomic, write_text
+from phonoprobe.files.atomic import write_bytes, write_text
 from phonoprobe.report import curves, plates
 from phonoprobe.report.entries import Entry, by_study
 from phonoprobe.report.figure import PALETTE, Plate
@@ -50,8 +50,7 @@ def _files(table: pd.DataFrame, leave_out: str = "") -> dict[str, bytes]:
 def _save(folder: Path, tables: dict[str, dict[str, bytes]]) -> None:
     for name, files in tables.items():
         for form, content in files.items():
-            with atomic(folder / f"{name}.{form}") as draft:
-                draft.write_bytes(content)
+            write_bytes(folder / f"{name}.{form}", content)
 
 
 def _save_drawings(drawings: list[plates.Drawing], folder: Path, top: Path) -> list[str]:

@@ -1,8 +1,12 @@
 """What all figures share."""
 
+import io
+import zlib
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any
 
+import matplotlib
 import pandas as pd
 from matplotlib.figure import Figure
 
@@ -21,6 +25,12 @@ STYLE: dict[Any, Any] = {
     "axes.titley": 1.0,  # spares a search for the title's place
     "legend.frameon": False,
     "savefig.dpi": 130,
+    "pdf.fonttype": 42,  # journals refuse Type 3 fonts
+}
+_OPTIONS: dict[str, dict[str, Any]] = {
+    "png": {"pil_kwargs": {"compress_type": zlib.Z_RLE}},  # a fifth off the time to draw
+    "pdf": {"dpi": 300},
+    "svg": {"dpi": 300},
 }
 
 
@@ -29,6 +39,17 @@ class Plate:
     name: str
     caption: str
     figure: Figure
+
+
+def styled() -> AbstractContextManager[None]:
+    """Figures are both made and rendered within this."""
+    return matplotlib.rc_context(STYLE)
+
+
+def rendered(figure: Figure, form: str) -> bytes:
+    file = io.BytesIO()
+    figure.savefig(file, format=form, **_OPTIONS[form])
+    return file.getvalue()
 
 
 def faint(n_lines: int) -> float:

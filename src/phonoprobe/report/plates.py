@@ -1,24 +1,12 @@
 """The static figures of a condition, in any format."""
 
-import io
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-import matplotlib
-
-from phonoprobe.files.atomic import atomic
+from phonoprobe.files.atomic import write_bytes
 from phonoprobe.report.entries import Entry
-from phonoprobe.report.figure import STYLE, Plate
-
-_OPTIONS: dict[str, dict[str, Any]] = {
-    "png": {"pil_kwargs": {"compress_type": zlib.Z_RLE}},  # a fifth off the time to draw
-    "pdf": {"dpi": 300},
-    "svg": {"dpi": 300},
-}
-_TRUETYPE: dict[Any, Any] = {"pdf.fonttype": 42}  # journals refuse Type 3 fonts
+from phonoprobe.report.figure import Plate, rendered, styled
 
 
 @dataclass(frozen=True)
@@ -29,8 +17,7 @@ class Drawing:
 
     def save(self, folder: Path, formats: Sequence[str]) -> None:
         for form in formats:
-            with atomic(folder / f"{self.name}.{form}") as draft:
-                draft.write_bytes(self.files[form])
+            write_bytes(folder / f"{self.name}.{form}", self.files[form])
 
 
 def study_plates(entry: Entry) -> Iterator[Plate]:
@@ -46,9 +33,9 @@ def study_plates(entry: Entry) -> Iterator[Plate]:
 
 
 def draw(plates: Iterable[Plate], formats: Sequence[str]) -> list[Drawing]:
-    with matplotlib.rc_context(STYLE | _TRUETYPE):
+    with styled():
         return [
-            Drawing(plate.name, plate.caption, {form: _rendered(plate, form) for form in formats})
+            Drawing(plate.name, plate.caption, {form: rendered(plate.figure, form) for form in formats})
             for plate in plates
         ]
 
@@ -56,9 +43,3 @@ def draw(plates: Iterable[Plate], formats: Sequence[str]) -> list[Drawing]:
 def folder_of(number: int, entries: Sequence[Entry], parent: Path) -> Path:
     """Where the files of the entry with this index go."""
     return parent / f"condition-{number + 1}" if len(entries) > 1 else parent
-
-
-def _rendered(plate: Plate, form: str) -> bytes:
-    file = io.BytesIO()
-    plate.figure.savefig(file, format=form, **_OPTIONS[form])
-    return file.getvalue()

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-import matplotlib
 import numpy as np
 import pandas as pd
 import soundfile
@@ -11,7 +10,7 @@ from matplotlib.figure import Figure
 from scipy import signal
 
 from phonoprobe.corpora.audio import Audio
-from phonoprobe.report.figure import STYLE
+from phonoprobe.report.figure import styled
 from phonoprobe.runs.run import Run
 
 _WINDOW_SECONDS = 0.006  # wide-band, to show formants
@@ -28,7 +27,7 @@ def draw_spectrogram(axes: Axes, clip: Audio, rate: int) -> None:
 
 
 def save_spectrograms(path: Path, clips: Audio, rate: int, title: str) -> None:
-    with matplotlib.rc_context(STYLE):
+    with styled():
         figure = Figure(figsize=(9, 4))
         margins = {"left": 0.06, "right": 0.99, "bottom": 0.11, "top": 0.91, "wspace": 0.08, "hspace": 0.1}
         grid = figure.subplots(2, len(clips) // 2, sharex=True, sharey=True, gridspec_kw=margins)

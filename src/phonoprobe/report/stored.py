@@ -18,7 +18,7 @@ def confined(path: Path, folder: Path) -> Path:
 
 
 def analysis_tables(sweep: Sweep) -> Tables:
-    paths = sorted((sweep.path / "analysis").glob("*.csv"))
+    paths = sweep.table_paths
     tables = {path.stem: read_table(confined(path, sweep.path)) for path in paths}
     for path in paths:
         if "condition" not in tables[path.stem]:

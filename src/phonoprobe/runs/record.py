@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from phonoprobe.errors import UserError
 from phonoprobe.files.atomic import write_json
@@ -10,11 +10,19 @@ from phonoprobe.files.atomic import write_json
 FORMAT = 1
 
 
+class _Record(dict[str, Any]):
+    path: Path
+
+    def __missing__(self, key: str) -> NoReturn:
+        raise UserError(f"{self.path} is damaged: it has no '{key}'")
+
+
 def read_record(path: Path) -> dict[str, Any]:
     try:
-        record = json.loads(path.read_bytes())
+        record = _Record(json.loads(path.read_bytes()))
+        record.path = path
         version = int(record["format"])
-    except (ValueError, KeyError, TypeError):
+    except (ValueError, TypeError, RecursionError):
         raise UserError(f"{path} is damaged") from None
     check_format(path, version)
     return record

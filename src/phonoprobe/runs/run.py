@@ -1,8 +1,8 @@
 """One seed's folder. A step is the model's unit of length: an epoch, or a generator update."""
 
 import json
+import math
 import os
-import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -12,8 +12,10 @@ from typing import Any
 import yaml
 
 from phonoprobe.errors import UserError, listing
-from phonoprobe.files.atomic import remove_drafts, write_text
+from phonoprobe.files.atomic import remove_drafts, remove_whole, write_text
+from phonoprobe.files.yaml_text import read_stored_yaml
 from phonoprobe.runs.locks import is_held, lock
+from phonoprobe.runs.names import RUNS, not_found
 from phonoprobe.runs.provenance import provenance
 from phonoprobe.runs.record import read_record, write_record
 
@@ -42,10 +44,7 @@ class Run:
 
     @property
     def config(self) -> dict[str, Any]:
-        try:
-            return dict(yaml.safe_load((self.path / "config.yaml").read_bytes()))
-        except (yaml.YAMLError, TypeError, ValueError):
-            raise UserError(f"{self.path / 'config.yaml'} is damaged") from None
+        return read_stored_yaml(self.path / "config.yaml")
 
     @property
     def status(self) -> str:
@@ -115,15 +114,15 @@ class Run:
             count = len(list(outputs.parent.glob(f"{outputs.name}-replaced-*")))
             outputs.rename(f"{outputs}-replaced-{count + 1}")
         for stale in self.path.glob(f"probes/*/{step_name(step)}"):
-            shutil.rmtree(stale)
+            remove_whole(stale)
 
-    def metrics(self) -> list[Metrics]:
+    def metrics(self, until: float = math.inf) -> list[Metrics]:
         text = self._metrics_path.read_text(encoding="utf-8") if self._metrics_path.exists() else ""
         # What follows the last newline is a row that a kill cut short.
         whole_rows = text.split("\n")[:-1]
         try:
-            return json.loads(f"[{','.join(whole_rows)}]")
-        except ValueError:
+            return [row for row in json.loads(f"[{','.join(whole_rows)}]") if row["step"] <= until]
+        except (ValueError, KeyError, TypeError):
             raise UserError(f"{self._metrics_path} is damaged") from None
 
     def append_metrics(self, rows: Iterable[Metrics]) -> None:
@@ -135,7 +134,7 @@ class Run:
     def rewind_metrics(self, step: int) -> None:
         """Drop the rows after `step`, which training is about to repeat."""
         if self._metrics_path.exists():
-            write_text(self._metrics_path, _json_lines(self.metrics()[:step]))
+            write_text(self._metrics_path, _json_lines(self.metrics(step)))
 
     @property
     def _record_path(self) -> Path:
@@ -160,7 +159,7 @@ def find_runs(name: str | Path, root: Path) -> list[Run]:
         records = [*folder.glob("run.json"), *folder.glob("seed-*/run.json")]
         if records:
             return sorted((Run(path.parent) for path in records), key=lambda run: run.record["seed"])
-    raise UserError(f"no run at '{name}': `phonoprobe ls` lists them")
+    raise not_found("run", name, root, RUNS)
 
 
 def _json_lines(rows: Iterable[Metrics]) -> str:

@@ -7,12 +7,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from phonoprobe.errors import UserError
+from phonoprobe.files.sizes import is_whole
 from phonoprobe.runs.job import Job
 from phonoprobe.runs.probe_result import ProbeResult
 from phonoprobe.runs.record import read_record, write_record
 from phonoprobe.runs.run import Run
 
+TABLES_RECORD = "tables.json"
 _FACTS = ("overrides", "n_jobs", "slurm_ids", "logger")
 
 
@@ -64,7 +65,19 @@ class Sweep:
 
     @property
     def analysed(self) -> bool:
-        return (self.path / "analysis" / "seeds.csv").exists()
+        folder = self.path / "analysis"
+        return (folder / "seeds.csv").exists() and is_whole(folder, self.recorded_tables)
+
+    @property
+    def recorded_tables(self) -> dict[str, int]:
+        """The size of each table of its last analysis. An analysis by 0.1.0 recorded none."""
+        record = self.path / "analysis" / TABLES_RECORD
+        return read_record(record)["sizes"] if record.exists() else {}
+
+    @property
+    def table_paths(self) -> list[Path]:
+        recorded, paths = self.recorded_tables, sorted(self.path.glob("analysis/*.csv"))
+        return [path for path in paths if path.name in recorded or not recorded]
 
     @property
     def is_partial(self) -> bool:
@@ -96,8 +109,6 @@ class Sweep:
 
     @classmethod
     def load(cls, path: Path) -> "Sweep":
-        if not (path / "sweep.json").is_file():
-            raise UserError(f"no sweep at '{path}': `phonoprobe ls` lists them")
         path = path.resolve()
         record = read_record(path / "sweep.json")
         conditions = [

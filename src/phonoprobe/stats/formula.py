@@ -1,5 +1,6 @@
 """A formula and a table, turned into matrices."""
 
+import math
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -15,18 +16,21 @@ from formulae.matrices import DesignMatrices
 from formulae.resolver import Resolver, ResolverError
 from formulae.terms import Model
 from numpy.typing import NDArray
+from pandas.api.types import is_numeric_dtype
 
 from phonoprobe.errors import UserError, suggestion
 from phonoprobe.stats import syntax
 
 Array = NDArray[np.float64]
 MAX_TERMS = 300
+MAX_COLUMNS, MAX_CELLS = 5000, 300_000_000
 
 
 class Terms:
     """Part of a formula, coded on `rows`. Called on other rows, it codes them in the same way."""
 
     def __init__(self, model: Model, rows: pd.DataFrame) -> None:
+        _check_size(model, rows)
         with _explained():
             functions = Environment([VarLookupDict([syntax.FUNCTIONS | {"sum": Sum}])])
             self._coded = DesignMatrices(model, rows, functions).common
@@ -150,6 +154,25 @@ def _random_terms(bar: Any, rows: pd.DataFrame) -> Iterator[RandomTerm]:
         model = resolve(syntax.with_intercept(bar.left))
         for part in map(Model, model.common_terms) if bar.operator.lexeme == "||" else [model]:
             yield RandomTerm(":".join(factors), group_levels(factors, rows), Terms(part, rows).matrix)
+
+
+def _check_size(model: Model, rows: pd.DataFrame) -> None:
+    """A column of names or numbers that differ in every row would give a matrix of rows by rows."""
+
+    def width(part: Any) -> int:
+        columns = [rows[name] for name in part.var_names if name in rows]
+        is_factor = str(part.name).startswith(("factor(", "C("))
+        return math.prod(one.nunique() for one in columns if is_factor or not is_numeric_dtype(one))
+
+    widths = {
+        term.name: math.prod(map(width, getattr(term, "components", []))) for term in model.common_terms
+    }
+    if (total := sum(widths.values())) > MAX_COLUMNS or total * len(rows) > MAX_CELLS:
+        widest = max(widths, key=widths.__getitem__)
+        raise UserError(
+            f"'{widest}' has {widths[widest]:,} categories in {len(rows):,} rows, which passes the limit of "
+            f"{MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells: leave it out, or make it a random effect"
+        )
 
 
 @contextmanager

@@ -16,6 +16,7 @@ from phonoprobe.stats.formula import Array, Terms, group_levels, resolve
 from phonoprobe.stats.splines import ThinPlate
 
 FREE = -1
+MAX_COEFFICIENTS = 30_000
 _MAX_K = 100
 _FORMS = 's(x), s(x, by=f), s(x, group, bs="fs"), s(group, bs="re") or s(group, x, bs="re"), with k= and m='
 
@@ -118,6 +119,8 @@ def _by_group(
     """A copy of `columns` for each level of the group, column by column."""
     levels = group_levels(syntax.groupings(group)[-1], rows)
     count, (row, column) = levels.max() + 1, np.nonzero(columns)
+    if (size := columns.shape[1] * count) > MAX_COEFFICIENTS:
+        raise UserError(f"{name} has {size:,} coefficients, more than the limit of {MAX_COEFFICIENTS:,}")
     places = (row, column * count + levels[row])
-    matrix = sparse.csc_array((columns[row, column], places), (len(rows), columns.shape[1] * count))
+    matrix = sparse.csc_array((columns[row, column], places), (len(rows), size))
     return Smooth(name, matrix, np.repeat(penalties, count))

@@ -33,7 +33,7 @@ def mirror_analysis(sweep: Sweep, tracking: Tracking) -> None:
     try:
         tables = {
             f"analysis/{path.stem}": as_table(path)
-            for path in sorted(sweep.path.glob("analysis/*.csv"))
+            for path in sweep.table_paths
             if path.stem == "replication" or path.stat().st_size <= LARGEST_TABLE
         }
         figures = {

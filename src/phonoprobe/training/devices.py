@@ -80,7 +80,21 @@ def _fit(
             enable_model_summary=False,
             **placement,
         )
-        trainer.fit(recipe, datamodule=data)
+        with _interruptible():
+            trainer.fit(recipe, datamodule=data)
+
+
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    """On Ctrl-C, Lightning exits as if it had failed, and leaves a notebook's process deaf to the next."""
+    handler = signal.getsignal(signal.SIGINT)
+    try:
+        yield
+    except SystemExit as stop:
+        if not isinstance(stop.__context__, KeyboardInterrupt):
+            raise
+        signal.signal(signal.SIGINT, handler)
+        raise KeyboardInterrupt from None
 
 
 def _fit_rank(

@@ -1,6 +1,7 @@
 """Clips for a listener: one chained WAV with a TextGrid, or a spreadsheet with a link to each clip."""
 
 import random
+import wave
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from phonoprobe.annotation.listening.items import ITEM_COLUMN, TRANSCRIPTION_COL
 from phonoprobe.corpora.audio import resample
 from phonoprobe.corpora.recordings import find_audio
 from phonoprobe.errors import UserError, listing
-from phonoprobe.files.atomic import atomic
+from phonoprobe.files.destinations import new_folder
 
 
 def export(
@@ -28,16 +29,13 @@ def export(
     blind: bool,
 ) -> int:
     """All clips, the `uncertain` least confident, or a random `sample`. Returns how many."""
-    if out.exists() and (not out.is_dir() or any(out.iterdir())):
-        raise UserError(f"{out} is not an empty folder, and may hold a listener's work")
     if out.resolve().is_relative_to(labels.folder):
         raise UserError(f"{out} is inside {labels.folder}, where its clips would be taken for outputs")
     rows = _select(labels.rows, uncertain, sample, random.Random(seed), blind)
     paths = unchanged_audio(labels, rows)
     items = [str(Item(number, len(rows), row["audio"], blind)) for number, row in enumerate(rows, 1)]
     shown = ["" if blind else " ".join(row["segments"] or [UNANALYSABLE]) for row in rows]
-    with atomic(out.resolve()) as folder:
-        folder.mkdir()
+    with new_folder(out, last="README.txt") as folder:
         (_write_spreadsheet if spreadsheet else _write_chain)(folder, paths, items, shown)
         (folder / "README.txt").write_text(_instructions(labels), encoding="utf-8")
     return len(rows)
@@ -70,11 +68,13 @@ def _select(
 
 def _write_chain(folder: Path, paths: list[Path], items: list[str], shown: list[str]) -> None:
     rate, spans = chain_layout(paths)
-    with soundfile.SoundFile(folder / "listen.wav", "w", rate, 1, "PCM_16") as chain:
+    # Not soundfile, which does not say that a disk is full.
+    with (folder / "listen.wav").open("wb") as file, wave.open(file, "wb") as chain:
+        chain.setparams((1, 2, rate, spans[-1][1], "NONE", ""))
         for path, (start, _) in zip(paths, spans, strict=True):
             audio, own_rate = soundfile.read(path, dtype="float32", always_2d=True)
-            chain.write(np.zeros(start - chain.tell()))
-            chain.write(resample(audio.mean(axis=1), own_rate, rate))
+            samples = np.pad(resample(audio.mean(axis=1), own_rate, rate), (start - chain.tell(), 0))
+            chain.writeframesraw((samples * 2**15).round().clip(-(2**15), 2**15 - 1).astype(np.int16).data)
     grid = textgrid.Textgrid()
     for name, texts in ((TRANSCRIPTION_COLUMN, shown), (ITEM_COLUMN, items)):
         intervals = [

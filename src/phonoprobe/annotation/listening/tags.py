@@ -11,6 +11,7 @@ from phonoprobe.annotation.labels import audio_code
 from phonoprobe.corpora.recordings import find_audio
 from phonoprobe.corpora.textgrids import read_tiers
 from phonoprobe.errors import UserError, listing
+from phonoprobe.files.text import normalise
 
 MAX_TAGS = 500
 _TOLERANCE_SECONDS = 0.002
@@ -24,7 +25,7 @@ def read_tags(path: Path, listener: str, audio: Path | None) -> pd.DataFrame:
     intervals = [one for _, tier in read_tiers(path)[:1] for one in tier if one.label]
     if not intervals:
         raise UserError(f"{path} has no named interval")
-    files = {file.stem: file for file in find_audio(audio).values()} if audio else {}
+    files = {normalise(file.stem): file for file in find_audio(audio).values()} if audio else {}
     rows, tags = [], []
     for start, end, label in intervals:
         parts = re.sub(r"\s+", "_", label).split("_")

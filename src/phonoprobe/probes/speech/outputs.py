@@ -12,6 +12,7 @@ from phonoprobe.annotation.annotator import Annotator
 from phonoprobe.annotation.labels import Labels
 from phonoprobe.annotation.outputs import annotate_files
 from phonoprobe.corpora.audio import write_wav
+from phonoprobe.files.atomic import atomic
 from phonoprobe.models.base import SpeechModel
 from phonoprobe.models.sampling import caption, latents_of, render
 from phonoprobe.models.snapshot import Snapshot
@@ -60,8 +61,8 @@ class Outputs:
         if (audio := self.annotator.voice.recording(segments)) is None:
             return None
         path = self._folder / "training" / f"{lexicon.index(segments):06d}.wav"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_wav(path, audio, self.annotator.rate, f"From {self.snapshot.data['source']}")
+        with atomic(path) as draft:
+            write_wav(draft, audio, self.annotator.rate, f"From {self.snapshot.data['source']}")
         return self.within_run(path)
 
     def _completed(self, table: Path, latents: Tensor) -> Labels:

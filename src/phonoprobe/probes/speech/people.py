@@ -7,6 +7,7 @@ import pandas as pd
 
 from phonoprobe.errors import UserError, listing
 from phonoprobe.files.tables import read_table
+from phonoprobe.files.values import MISSING
 from phonoprobe.models.base import checked
 from phonoprobe.models.snapshot import Snapshot
 from phonoprobe.probes.base import Probe
@@ -77,7 +78,8 @@ def _formula(kept: set[str]) -> str:
 
 def _read(path: Path) -> pd.DataFrame:
     table = read_table(path, ["subject", "item", *_VALUES])
-    table = table[~table["harmonic"].isin(["", "NA"])]
+    table = table[~table["harmonic"].isin(MISSING)]
+    table["harmonic"] = table["harmonic"].str.replace(r"(?<=^[01])[.,]0*(?:[eE][-+]?0+)?$", "", regex=True)
     for name in ("subject", "item"):
         if len(empty := table.index[table[name] == ""]):
             raise UserError(f"{path}, line {empty[0]}: {name} is empty")
