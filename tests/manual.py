@@ -12,6 +12,7 @@ def blocks(page, kind):
 
 def commands(page):
     """Each one's arguments, after `phonoprobe`."""
-    return [
-        shlex.split(line, comments=True)[1:] for block in blocks(page, "sh") for line in block.splitlines()
-    ]
+    lines = (
+        "".join(blocks(page, "sh")).replace("\\\n", " ").replace("python -m src.", "phonoprobe ").splitlines()
+    )
+    return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("phonoprobe ")]

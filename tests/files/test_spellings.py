@@ -61,7 +61,7 @@ def test_spaces_pasted_from_a_page_and_old_line_ends_change_nothing(tmp_path):
     assert read_tiers(path) == [("words", [(0, 1, "word")])]
 
 
-@pytest.mark.parametrize("twin", ["back.", "ｂａｃｋ", "back\0"])
+@pytest.mark.parametrize("twin", ["back.", "ｂａｃｋ"])
 def test_a_category_spelt_two_ways_is_named(twin):
     with pytest.raises(UserError, match="also written 'back'"):
         typed_column(pd.Series(["front", "back", twin], name="place"))

@@ -126,7 +126,7 @@ def _cells(path: Path, sheet: CalamineSheet) -> list[list[Any]]:
 
 def _text_rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True)
-    return ((reader.line_num, [cell.strip() for cell in cells]) for cells in reader)
+    return ((reader.line_num, [cell.strip().rstrip("\0") for cell in cells]) for cells in reader)
 
 
 def _sheet_rows(rows: list[list[Any]]) -> Iterator[tuple[int, list[str]]]:

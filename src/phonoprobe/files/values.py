@@ -37,7 +37,7 @@ def typed_column(cells: pd.Series) -> pd.Series:
     words = words[(one_case & (words.str.len() > 1)) | (words.str.istitle() & (words.str.len() > 2))]
     if (twins := words[words.str.lower().duplicated()]).size:
         raise UserError(f"{_place(cells, twins)} is also written in another case: spell it one way")
-    plain = words.str.translate(_FULL_WIDTH).str.rstrip(".,;\0")
+    plain = words.str.translate(_FULL_WIDTH).str.rstrip(".,;")
     if (twins := words[(plain != words) & plain.isin(words)]).size:
         raise UserError(f"{_place(cells, twins)} is also written '{plain[twins.index[0]]}': spell it one way")
     return present.reindex(cells.index)

@@ -81,7 +81,9 @@ def _scikit_learn_path(x: Array, y: Array, lambdas: Array | None, binomial: bool
         model = linear_model.LogisticRegression(
             l1_ratio=1, solver="saga", warm_start=True, max_iter=5000, random_state=0
         )
-        fits = (model.set_params(C=1 / (len(y) * penalty)).fit(standard, y) for penalty in lambdas)
+        # From scikit-learn 1.10 on, C gives way to its inverse.
+        name, power = ("alpha", 1) if "alpha" in model.get_params() else ("C", -1)
+        fits = (model.set_params(**{name: (len(y) * one) ** power}).fit(standard, y) for one in lambdas)
         path = np.array([[*fit.intercept_, *fit.coef_[0]] for fit in fits]).T
     else:
         slopes = linear_model.lasso_path(standard, y - y.mean(), alphas=lambdas)[1]
