@@ -2,20 +2,22 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from phonoprobe.errors import UserError, listing, suggestion
 from phonoprobe.files.tables import read_stored_tables
-from phonoprobe.models.base import Model
-from phonoprobe.models.snapshot import Snapshot
-from phonoprobe.probes.base import Probe
 from phonoprobe.report.stored import analysis_tables
 from phonoprobe.runs.names import EXPERIMENTS, not_found
 from phonoprobe.runs.probe_result import ProbeResult
 from phonoprobe.runs.run import Run, find_runs, step_name
 from phonoprobe.runs.sweep import Sweep
+
+if TYPE_CHECKING:  # tables need no torch, which takes seconds to import
+    from phonoprobe.models.base import Model
+    from phonoprobe.models.snapshot import Snapshot
+    from phonoprobe.probes.base import Probe
 
 Tables = dict[str, pd.DataFrame]
 
@@ -83,7 +85,7 @@ class StoredRun:
         parts = (read_stored_tables([result.path / f"{name}.csv"]) for result in results)
         return pd.concat(parts, ignore_index=True)
 
-    def probe(self, probe: Probe, step: int | None = None) -> Tables:
+    def probe(self, probe: "Probe", step: int | None = None) -> Tables:
         """Put a question to each seed now. Nothing is stored."""
         found = {seed: probe(self.snapshot(seed, step)) for seed in self._having(step)}
         names = dict.fromkeys(name for tables in found.values() for name in tables)
@@ -95,14 +97,16 @@ class StoredRun:
             for name in names
         }
 
-    def snapshot(self, seed: int | None = None, step: int | None = None) -> Snapshot:
+    def snapshot(self, seed: int | None = None, step: int | None = None) -> "Snapshot":
         """By default, the first seed's."""
+        from phonoprobe.models.snapshot import Snapshot
+
         runs = self._having(step)
         if seed is not None and seed not in runs:
             raise UserError(f"seed {seed} has no snapshot of this step; seed {listing(runs)} has")
         return Snapshot.load(runs[min(runs) if seed is None else seed].snapshot_path(self._step(step)))
 
-    def model(self, seed: int | None = None, step: int | None = None) -> Model:
+    def model(self, seed: int | None = None, step: int | None = None) -> "Model":
         return self.snapshot(seed, step).model()
 
     def _step(self, step: int | None) -> int:

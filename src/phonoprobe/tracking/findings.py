@@ -1,6 +1,7 @@
 """What W&B is shown of a probe's result."""
 
 import csv
+from pathlib import Path
 from typing import Any
 
 from phonoprobe.runs.probe_result import ProbeResult
@@ -8,7 +9,6 @@ from phonoprobe.tracking.gestures import attention_map, headlines, mean_attentio
 from phonoprobe.tracking.remote import LARGEST_TABLE, as_table
 
 CHECKPOINT = "checkpoint"
-_BULK = {"attention", "trajectories", "words", "heights"}  # GestNet's: they take longer to log than to make
 _ENDINGS = {"value": "", "low": "_low", "high": "_high"}
 
 
@@ -39,13 +39,19 @@ def exhibits(result: ProbeResult) -> dict[str, Any]:
     import wandb
 
     paths = {path.stem: path for path in sorted(result.path.glob("*.csv"))}
-    bulk = _BULK if result.run.record["study"] == "gestures" else set()
+    gestures = result.run.record["study"] == "gestures"
     shown = {
         f"{name}_table": as_table(path)
         for name, path in paths.items()
-        if name not in bulk and path.stat().st_size <= LARGEST_TABLE
+        if path.stat().st_size <= LARGEST_TABLE and not (gestures and _is_by_word(path))
     }
-    if bulk and (means := mean_attention(result.path)) is not None:
+    if gestures and (means := mean_attention(result.path)) is not None:
         caption = f"Mean attention after epoch {result.step}, by position (down) and time (across)"
         shown["map"] = wandb.Image(attention_map(means), caption=caption)
     return shown
+
+
+def _is_by_word(path: Path) -> bool:
+    """GestNet's such tables take longer to log than to make."""
+    with path.open(encoding="utf-8", newline="") as file:
+        return "word" in next(csv.reader(file))
