@@ -211,3 +211,13 @@ def test_a_researchers_real_tags(shared_data, tmp_path):
         13,
         1,
     )
+
+
+def test_labels_of_read_only_audio_are_kept_beside_the_table(table, monkeypatch):
+    audio, folder = table.with_name("audio"), export(table)
+    before = set(audio.iterdir())
+    with monkeypatch.context() as patch:  # permissions would not stop root
+        patch.setattr("os.access", lambda path, _mode: path != audio)
+        assert set(bring_back(folder / "listen.TextGrid", table)["labelled_by"]) == {"person"}
+    assert set(audio.iterdir()) == before
+    assert set(bring_back(folder / "listen.TextGrid", table, listener="B")["labeller"]) == {"A; B"}

@@ -22,14 +22,24 @@ class Accepted(BaseException):
     pass
 
 
-@pytest.mark.parametrize("text", SHOWN)
-def test_a_command_is_accepted(text, monkeypatch, tmp_path, capsys):
+@pytest.fixture(autouse=True)
+def _only_checked(monkeypatch, tmp_path):
     def accept(*_):
         raise Accepted
 
-    command = [STORED if word.startswith("run=") else word for word in SHOWN[text]]
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("phonoprobe.app.sweeping.launcher_for", accept)  # it follows the checks of settings
+
+
+@pytest.mark.parametrize("name", sorted(path.stem for path in CHECKOUT.glob("conf/experiment/*.yaml")))
+def test_every_experiment_takes_other_probes(name):
+    with pytest.raises(Accepted):
+        main(["train", f"+experiment={name}", "probe=none", "data.path=mine"])
+
+
+@pytest.mark.parametrize("text", SHOWN)
+def test_a_command_is_accepted(text, capsys):
+    command = [STORED if word.startswith("run=") else word for word in SHOWN[text]]
     if "--cfg" in command:
         assert main(command) == 0
         assert "steps: 20990" in capsys.readouterr().out

@@ -27,7 +27,7 @@ def compare(labels: Labels) -> pd.DataFrame:
     ]
     judges = [("model", {code: (values, True) for code, values in model.items()})] + [
         (name, {code: (described(one.segments), one.blind) for code, one in heard.items() if code in model})
-        for name, heard in listeners_of(labels.folder).items()
+        for name, heard in listeners_of(labels.folder, labels.path).items()
     ]
     for (first, ones), (second, others) in itertools.combinations(judges, 2):
         for blind in (True, False):

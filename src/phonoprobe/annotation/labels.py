@@ -76,7 +76,7 @@ class Labels:
 
     def table(self) -> pd.DataFrame:
         """A person's transcription wins. Among several people the majority does, and then the latest."""
-        listeners = listeners_of(self.folder)
+        listeners = listeners_of(self.folder, self.path)
         lexicon = set(map(tuple, self.lexicon))
         rows = []
         for row in self.rows:

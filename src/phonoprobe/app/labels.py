@@ -61,5 +61,6 @@ def _import(
         labels = Labels.load(into)
         Labels.check_replaceable(into)
         judgements = read_judgements(file, labels, partial)
-        print(f"{len(judgements)} labels are kept in {add_import(labels.folder, listener, judgements)}.")
+        kept = add_import(labels.folder, labels.path, listener, judgements)
+        print(f"{len(judgements)} labels are kept in {kept}.")
         save_and_summarise(labels)

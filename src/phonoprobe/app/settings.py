@@ -131,10 +131,7 @@ class Settings(Shared):
     @classmethod
     def check(cls, config: dict[str, Any], typed_keys: list[str]) -> Self:
         """`typed_keys` are the keys of the user's overrides, which a resumed run's own settings yield to."""
-        if isinstance(config.get("experiment"), dict):  # Hydra has put the file's settings under its group
-            raise UserError("an experiment's file should have '# @package _global_' as its first line")
-        if misspelt := [key for key in typed_keys if key.startswith("exp") and key != "experiment"]:
-            raise UserError(f"{misspelt[0]}: no such key. Did you mean '+experiment='?")
+        config = _with_experiment_checked(config, typed_keys)
         with blamed_on(""):
             settings = cls.model_validate(config)
             annotator, engine = settings.annotator, settings.stats.engine
@@ -164,6 +161,19 @@ class Settings(Shared):
 
 def _absolute(path: str) -> str:
     return str(Path(path).expanduser().resolve())
+
+
+def _with_experiment_checked(config: dict[str, Any], typed_keys: list[str]) -> dict[str, Any]:
+    """Without an experiment's settings for probes that the user has replaced."""
+    if isinstance(config.get("experiment"), dict):  # Hydra has put the file's settings under its group
+        raise UserError("an experiment's file should have '# @package _global_' as its first line")
+    if misspelt := [key for key in typed_keys if key.startswith("exp") and key != "experiment"]:
+        raise UserError(f"{misspelt[0]}: no such key. Did you mean '+experiment='?")
+    if "probe" not in typed_keys:
+        return config
+    typed = {key.split(".")[1] for key in typed_keys if key.startswith("probe.")}
+    probes = config.get("probe", {}).items()
+    return config | {"probe": {name: one for name, one in probes if name in typed or "_target_" in one}}
 
 
 def _resumed(config: dict[str, Any], runs: list[Run], typed_keys: list[str]) -> dict[str, Any]:
