@@ -131,3 +131,10 @@ def test_two_commands_never_mix_their_files_in_one_folder(tmp_path, existing):
         with new_folder(out, "quick") as quick:
             (quick / "quick").touch()
     assert [path.name for path in out.iterdir()] == ["quick"]
+
+
+def test_a_link_in_a_strangers_run_deletes_nothing(sweep, root, tmp_path):
+    (mine := tmp_path / "wandb/offline-run-1").mkdir(parents=True)
+    (stored_run(root).path / "wandb").symlink_to(mine.parent)
+    assert main(["probe", f"root={root}", f"run={stored_run(root).path}"]) == 0
+    assert mine.exists()

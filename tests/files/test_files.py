@@ -16,9 +16,9 @@ def test_a_failed_write_leaves_the_old_file_alone(tmp_path):
 
 
 def test_words_stay_text_in_a_spreadsheet_and_come_back_unchanged(tmp_path):
-    table = pd.DataFrame({"word": ["=1+1", "-i", "'a", "nan", "007"], "value": [-1.5, 2, 3, 4, 5]})
+    table = pd.DataFrame({"word": ["=1+1", "-i", "'a", "nan", "007"], "=value": [-1.5, 2, 3, 4, 5]})
     write_table(tmp_path / "t.csv", table)
-    assert (tmp_path / "t.csv").read_text().splitlines()[1:3] == ["'=1+1,-1.5", "'-i,2.0"]
+    assert (tmp_path / "t.csv").read_text().splitlines()[:3] == ["word,'=value", "'=1+1,-1.5", "'-i,2.0"]
     pd.testing.assert_frame_equal(read_stored_tables([tmp_path / "t.csv"]), table)
 
 

@@ -10,11 +10,11 @@ from phonoprobe.analyses.claims import Claim
 from phonoprobe.analyses.gesture_measures import MORE_SEEDS, measure, measure_row
 from phonoprobe.analyses.results import Results
 from phonoprobe.errors import UserError
+from phonoprobe.files.tables import Tables
 from phonoprobe.stats.intervals import Estimate, mean_interval
 from phonoprobe.stats.lmer import lmer
 
 Row = dict[str, Any]
-Tables = dict[str, pd.DataFrame]
 
 # Each model's time points and random effects.
 MODELS = {

@@ -6,9 +6,8 @@ import pandas as pd
 
 from phonoprobe.analyses.gesture_measures import epochs_wrong, measure_row
 from phonoprobe.analyses.results import Results
+from phonoprobe.files.tables import Tables
 from phonoprobe.stats.intervals import Estimate, mean_interval
-
-Tables = dict[str, pd.DataFrame]
 
 
 def compare(conditions: list[Results]) -> Iterator[tuple[Results, Tables]]:

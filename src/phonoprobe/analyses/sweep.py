@@ -9,11 +9,10 @@ from phonoprobe.analyses import gestures, saltation, speech
 from phonoprobe.analyses.results import Results
 from phonoprobe.files.atomic import staged
 from phonoprobe.files.sizes import table_sizes
-from phonoprobe.files.tables import write_table
+from phonoprobe.files.tables import Tables, write_table
 from phonoprobe.runs.record import write_record
 from phonoprobe.runs.sweep import TABLES_RECORD, Sweep
 
-Tables = dict[str, pd.DataFrame]
 STUDIES: dict[str, Callable[[Results], Tables]] = {
     "gestures": gestures.analyse,
     "speech": speech.analyse,

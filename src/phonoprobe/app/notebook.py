@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from phonoprobe.errors import UserError, listing, suggestion
-from phonoprobe.files.tables import read_stored_tables
+from phonoprobe.files.tables import Tables, read_stored_tables
 from phonoprobe.report.stored import analysis_tables
 from phonoprobe.runs.names import EXPERIMENTS, not_found
 from phonoprobe.runs.probe_result import ProbeResult
@@ -18,8 +18,6 @@ if TYPE_CHECKING:  # tables need no torch, which takes seconds to import
     from phonoprobe.models.base import Model
     from phonoprobe.models.snapshot import Snapshot
     from phonoprobe.probes.base import Probe
-
-Tables = dict[str, pd.DataFrame]
 
 
 def list_runs(root: str | Path = "multirun") -> pd.DataFrame:

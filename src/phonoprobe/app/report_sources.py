@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from phonoprobe.errors import UserError
+from phonoprobe.files.tables import Tables, read_stored_tables
 from phonoprobe.report import stored, summary
 from phonoprobe.report.entries import Entry, make_entry
-from phonoprobe.report.figure import Tables
 from phonoprobe.runs.names import EXPERIMENTS, RUNS, SWEEPS, NotFound, not_found
 from phonoprobe.runs.run import Run, find_runs
 from phonoprobe.runs.sweep import Condition, Sweep, stored_sweeps
@@ -162,8 +162,8 @@ def _has_new_labels(source: _Source) -> bool:
 def _is_complete(source: _Source) -> bool:
     if not source.sweep:
         return False
-    seeds = stored.read_table(
-        stored.confined(source.sweep.path / "analysis" / "seeds.csv", source.sweep.path)
+    seeds = read_stored_tables(
+        [stored.confined(source.sweep.path / "analysis" / "seeds.csv", source.sweep.path)]
     )
     return "unfinished" not in set(seeds.loc[seeds["condition"] == source.condition.label, "outcome"])
 

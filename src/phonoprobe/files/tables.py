@@ -16,6 +16,7 @@ from phonoprobe.errors import UserError, listing, near
 from phonoprobe.files.atomic import write_text
 from phonoprobe.files.text import check_size, normalise, read_text
 
+Tables = dict[str, pd.DataFrame]
 Reading = Callable[[], Iterator[tuple[int, list[str]]]]
 LIMIT_MB, _WORKBOOK_LIMIT_MB = 200, 20
 MAX_LINES, MAX_SHEET_CELLS = 5_000_000, 20_000_000
@@ -68,8 +69,7 @@ def write_table(path: Path, table: pd.DataFrame) -> None:
 
 def to_csv(table: pd.DataFrame) -> str:
     """Text that a spreadsheet would take for a formula gets a leading apostrophe."""
-    guarded = _respell(table, r"^(?=['=+@\t\r-])", "'")
-    return guarded.to_csv(index=False, lineterminator="\n")
+    return _respell(table, r"^(?=['=+@\t\r-])", "'").to_csv(index=False, lineterminator="\n")
 
 
 def read_stored_tables(paths: Sequence[Path]) -> pd.DataFrame:
@@ -79,9 +79,12 @@ def read_stored_tables(paths: Sequence[Path]) -> pd.DataFrame:
         if header != parts[0][0] or not (rows or newline).endswith(b"\n"):
             raise UserError(f"{path} is damaged")
     joined = io.BytesIO(b"".join([parts[0][0], b"\n", *(rows for _, _, rows in parts)]))
-    table = pd.read_csv(
-        joined, keep_default_na=False, na_values=[""], dtype=dict.fromkeys(_TEXT_COLUMNS, str)
-    )
+    try:
+        table = pd.read_csv(
+            joined, keep_default_na=False, na_values=[""], dtype=dict.fromkeys(_TEXT_COLUMNS, str)
+        )
+    except ValueError:
+        raise UserError(f"{paths[0]}{', or one like it,' * (len(paths) > 1)} is damaged") from None
     return _respell(table, "^'", "")
 
 
@@ -91,7 +94,7 @@ def _respell(table: pd.DataFrame, pattern: str, replacement: str) -> pd.DataFram
         texts = (value for value in table[name].unique() if isinstance(value, str))
         if changed := {text: re.sub(pattern, replacement, text) for text in texts if re.match(pattern, text)}:
             changes[name] = table[name].replace(changed)
-    return table.assign(**changes)
+    return table.assign(**changes).rename(columns=lambda name: re.sub(pattern, replacement, str(name)))
 
 
 def _column_key(name: str) -> str:

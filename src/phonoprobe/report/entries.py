@@ -9,8 +9,8 @@ from typing import Any
 import pandas as pd
 
 from phonoprobe.errors import listing
+from phonoprobe.files.tables import Tables
 from phonoprobe.report import stored, summary
-from phonoprobe.report.figure import Tables
 from phonoprobe.runs.sweep import Condition, Sweep
 
 _DECIDING = ("model.", "recipe.", "data.", "optimizer.", "trainer.precision")  # as in a run's identity

@@ -7,10 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import matplotlib
-import pandas as pd
 from matplotlib.figure import Figure
-
-Tables = dict[str, pd.DataFrame]
 
 # From Okabe and Ito's palette for colour-blind readers.
 BLUE, ORANGE, GREY = "#0072B2", "#D55E00", "#999999"

@@ -7,7 +7,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from phonoprobe.report.figure import BLUE, GREY, ORANGE, Plate, Tables
+from phonoprobe.files.tables import Tables
+from phonoprobe.report.figure import BLUE, GREY, ORANGE, Plate
 
 # Each plate's caption, its axis, and the measures on it.
 _COMPARISONS = {

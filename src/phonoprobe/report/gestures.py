@@ -6,8 +6,9 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from phonoprobe.files.tables import Tables
 from phonoprobe.report import gesture_measures
-from phonoprobe.report.figure import BLUE, GREY, ORANGE, Plate, Tables, faint
+from phonoprobe.report.figure import BLUE, GREY, ORANGE, Plate, faint
 from phonoprobe.report.scores import draw_scores
 
 

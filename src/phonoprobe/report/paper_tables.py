@@ -27,8 +27,8 @@ _FIGURES = re.compile(f"{_NUMBER}(?: to {_NUMBER})?")
 
 
 def as_csv(table: pd.DataFrame) -> bytes:
-    """Headings may be a user's text too. Excel reads IPA only after a byte order mark."""
-    text = to_csv(table.rename(columns=lambda name: re.sub(r"^(?=[=+@\t\r-])", "'", name)))
+    """Excel reads IPA only after a byte order mark."""
+    text = to_csv(table)
     return text.encode("ascii" if text.isascii() else "utf-8-sig")
 
 

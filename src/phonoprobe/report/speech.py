@@ -7,8 +7,9 @@ from pathlib import Path
 import pandas as pd
 from matplotlib.figure import Figure
 
+from phonoprobe.files.tables import Tables
 from phonoprobe.report import speech_claims, speech_codes, speech_layers
-from phonoprobe.report.figure import BLUE, Plate, Tables, faint
+from phonoprobe.report.figure import BLUE, Plate, faint
 from phonoprobe.report.speech_audio import example_grid, save_spectrograms
 
 __all__ = ["plates", "save_spectrograms"]

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from phonoprobe.report.figure import BLUE, GREY, Plate, Tables
+from phonoprobe.files.tables import Tables
+from phonoprobe.report.figure import BLUE, GREY, Plate
 
 _MOST_WORDS, _MOST_CODES, _MOST_ROWS = 20, 32, 40
 _REST, _NO_WORD = "other words", "unanalysable"

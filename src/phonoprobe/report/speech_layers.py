@@ -6,7 +6,8 @@ from matplotlib.cm import ScalarMappable
 from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 
-from phonoprobe.report.figure import Plate, Tables
+from phonoprobe.files.tables import Tables
+from phonoprobe.report.figure import Plate
 
 
 def plates(tables: Tables) -> Iterator[Plate]:

@@ -2,11 +2,8 @@
 
 from pathlib import Path
 
-import pandas as pd
-
 from phonoprobe.errors import UserError
-from phonoprobe.files.tables import read_stored_tables
-from phonoprobe.report.figure import Tables
+from phonoprobe.files.tables import Tables, read_stored_tables
 from phonoprobe.runs.run import Run
 from phonoprobe.runs.sweep import Condition, Sweep
 
@@ -19,20 +16,13 @@ def confined(path: Path, folder: Path) -> Path:
 
 def analysis_tables(sweep: Sweep) -> Tables:
     paths = sweep.table_paths
-    tables = {path.stem: read_table(confined(path, sweep.path)) for path in paths}
+    tables = {path.stem: read_stored_tables([confined(path, sweep.path)]) for path in paths}
     for path in paths:
         if "condition" not in tables[path.stem]:
             raise UserError(
                 f"{path} is not as phonoprobe wrote it: move it away, and analyze the sweep again"
             )
     return tables
-
-
-def read_table(path: Path) -> pd.DataFrame:
-    try:
-        return read_stored_tables([path])
-    except ValueError:
-        raise UserError(f"{path} is damaged") from None
 
 
 def probe_table_path(condition: Condition, run: Run, name: str) -> Path | None:

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from phonoprobe.errors import listing
-from phonoprobe.report.figure import Tables
+from phonoprobe.files.tables import Tables
 
 Rows = list[dict[str, str]]
 _LEFT_OUT = {

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from phonoprobe.errors import UserError
+from phonoprobe.files.tables import read_stored_tables
 from phonoprobe.report import packing, stored
 from phonoprobe.report.entries import Entry
 
@@ -32,11 +33,11 @@ def packed_words(entry: Entry, room: int) -> packing.Json | None:
     seeds = [seed for seed, found in paths.items() if names and len(found) == len(names)]
     if not seeds:
         return None
-    layouts = {name: stored.read_table(paths[seeds[0]][name]) for name in names}
+    layouts = {name: read_stored_tables([paths[seeds[0]][name]]) for name in names}
     described = stored.probe_table_path(entry.condition, runs[seeds[0]], "words")
     packed: packing.Json = {
         "words": pd.concat(layout["word"] for layout in layouts.values()).unique().tolist(),
-        "described": described and packing.records(stored.read_table(described).drop(columns="seed")),
+        "described": described and packing.records(read_stored_tables([described]).drop(columns="seed")),
         "examples": _examples(entry),
     }
     packed |= {

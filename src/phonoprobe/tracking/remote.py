@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
+from phonoprobe.errors import UserError
 from phonoprobe.files.tables import read_stored_tables
 
 LARGEST_TABLE = 50_000  # bytes; W&B takes about as many microseconds to log one
@@ -43,6 +44,8 @@ class Tracking:
         import wandb
 
         assert self.mode != "disabled"
+        if (folder / "wandb").is_symlink():  # in a stranger's run, it could lead to the user's own
+            raise UserError(f"{folder / 'wandb'} is a link")
         online = self.mode == "online"
         # Offline segments with one id overwrite each other on sync, so the newest holds the whole history.
         for stale in [*folder.glob("wandb/offline-run-*"), *folder.glob("wandb/artifacts")]:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-Tables = dict[str, pd.DataFrame]
+from phonoprobe.files.tables import Tables
+
 _COLUMNS = ["figure", "row", "seed", "file", "transcription", "title"]
 _MOST_STEPS, _MOST_VALUES = 4, 5
 

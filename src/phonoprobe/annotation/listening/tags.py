@@ -47,7 +47,7 @@ def read_tags(path: Path, listener: str, audio: Path | None) -> pd.DataFrame:
     every = sorted(set().union(*tags))
     if len(every) > MAX_TAGS:
         raise UserError(f"{path} has more than the limit of {MAX_TAGS} different tags")
-    # A tag is the user's text, and must neither replace a column nor start a formula.
+    # A tag is the user's text, and must neither replace a column nor need an apostrophe.
     columns = {tag if tag[0].isalnum() and tag not in rows[0] else f"tag_{tag}": tag for tag in every}
     flags = [{column: int(tag in own) for column, tag in columns.items()} for own in tags]
     return pd.DataFrame([row | own for row, own in zip(rows, flags, strict=True)])

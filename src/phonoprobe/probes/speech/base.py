@@ -4,10 +4,10 @@ import tempfile
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal
 
-import pandas as pd
 from pydantic import Field
 
 from phonoprobe.annotation import annotator, labels
+from phonoprobe.files.tables import Tables
 from phonoprobe.models.snapshot import Snapshot
 from phonoprobe.probes.base import Probe
 from phonoprobe.probes.speech.estimates import Finding, as_table
@@ -21,7 +21,6 @@ Samples = Annotated[int, Field(ge=1, le=50_000)]
 Device = Literal["auto", "cpu", "cuda"]
 Engine = Literal["builtin", "pymer4"]
 Files = dict[str, Any] | None
-Tables = dict[str, pd.DataFrame]
 
 
 class SpeechProbe(Probe):

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
+from phonoprobe.files.tables import Tables
 from phonoprobe.models.base import checked
 from phonoprobe.models.codes import Code
-from phonoprobe.probes.speech.base import Device, Files, SpeechProbe, Tables
+from phonoprobe.probes.speech.base import Device, Files, SpeechProbe
 from phonoprobe.probes.speech.estimates import FEWEST, Finding, rate
 from phonoprobe.probes.speech.forcing import Strength
 from phonoprobe.probes.speech.outputs import Outputs

@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 from pydantic import Field
 
+from phonoprobe.files.tables import Tables
 from phonoprobe.models.base import checked
-from phonoprobe.probes.speech.base import Device, Files, Samples, SpeechProbe, Tables
+from phonoprobe.probes.speech.base import Device, Files, Samples, SpeechProbe
 from phonoprobe.probes.speech.estimates import Finding, rate
 from phonoprobe.probes.speech.outputs import Outputs
 from phonoprobe.probes.speech.variables import Variable, find_affix

@@ -4,8 +4,9 @@ from math import isfinite
 
 import pandas as pd
 
+from phonoprobe.files.tables import Tables
 from phonoprobe.models.base import checked
-from phonoprobe.probes.speech.base import Device, Files, Samples, SpeechProbe, Tables
+from phonoprobe.probes.speech.base import Device, Files, Samples, SpeechProbe
 from phonoprobe.probes.speech.estimates import FEWEST, Finding, Models, rate, too_few
 from phonoprobe.probes.speech.outputs import Outputs
 from phonoprobe.probes.speech.words import frontness

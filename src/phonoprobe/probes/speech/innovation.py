@@ -4,8 +4,9 @@ import pandas as pd
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
+from phonoprobe.files.tables import Tables
 from phonoprobe.models.base import checked
-from phonoprobe.probes.speech.base import Device, Files, Samples, SpeechProbe, Tables
+from phonoprobe.probes.speech.base import Device, Files, Samples, SpeechProbe
 from phonoprobe.probes.speech.estimates import Finding, rate
 from phonoprobe.probes.speech.outputs import Outputs
 

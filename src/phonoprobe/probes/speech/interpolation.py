@@ -8,8 +8,9 @@ import torch
 from pydantic import Field
 
 from phonoprobe.errors import UserError
+from phonoprobe.files.tables import Tables
 from phonoprobe.models.base import checked
-from phonoprobe.probes.speech.base import Device, Engine, Files, Samples, SpeechProbe, Tables
+from phonoprobe.probes.speech.base import Device, Engine, Files, Samples, SpeechProbe
 from phonoprobe.probes.speech.estimates import Finding, Models, rate
 from phonoprobe.probes.speech.forcing import Strength
 from phonoprobe.probes.speech.outputs import Outputs

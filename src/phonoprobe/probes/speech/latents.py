@@ -5,8 +5,9 @@ from typing import Annotated
 import pandas as pd
 from pydantic import Field
 
+from phonoprobe.files.tables import Tables
 from phonoprobe.models.base import checked
-from phonoprobe.probes.speech.base import Device, Files, Samples, SpeechProbe, Tables
+from phonoprobe.probes.speech.base import Device, Files, Samples, SpeechProbe
 from phonoprobe.probes.speech.estimates import Finding
 from phonoprobe.probes.speech.outputs import Outputs
 from phonoprobe.probes.speech.variables import Search, find_affix, find_trigger

@@ -6,12 +6,12 @@ from pathlib import Path
 import pandas as pd
 
 from phonoprobe.errors import UserError, listing
-from phonoprobe.files.tables import read_table
+from phonoprobe.files.tables import Tables, read_table
 from phonoprobe.files.values import MISSING
 from phonoprobe.models.base import checked
 from phonoprobe.models.snapshot import Snapshot
 from phonoprobe.probes.base import Probe
-from phonoprobe.probes.speech.base import Engine, Tables
+from phonoprobe.probes.speech.base import Engine
 from phonoprobe.probes.speech.estimates import Models, as_table
 from phonoprobe.runs.identity import digest, source_digest
 from phonoprobe.stats import glmer

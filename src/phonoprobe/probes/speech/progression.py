@@ -1,7 +1,8 @@
 """Section 3.2: what the same latent vectors give at each checkpoint."""
 
+from phonoprobe.files.tables import Tables
 from phonoprobe.models.base import checked
-from phonoprobe.probes.speech.base import Device, Files, Samples, SpeechProbe, Tables
+from phonoprobe.probes.speech.base import Device, Files, Samples, SpeechProbe
 from phonoprobe.probes.speech.estimates import Finding
 from phonoprobe.probes.speech.outputs import Outputs
 
