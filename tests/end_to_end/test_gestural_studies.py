@@ -85,3 +85,12 @@ def test_an_unknown_language_is_refused_at_once(train, root, capsys):
     train("data.language=saltatoin", status=1)
     assert "Did you mean 'saltation'?" in capsys.readouterr().err
     assert not (root / "runs").exists()
+
+
+def test_each_of_several_experiments_keeps_its_own_sweep(train):
+    sweep = train("+experiment=nzebi_20seeds,saltation", "seed=0", "epochs=1", "probe=none")
+    assert [condition.label for condition in Sweep.load(sweep).conditions] == [
+        "experiment=nzebi_20seeds",
+        "data.language=nzebi experiment=saltation",
+        "data.language=saltation experiment=saltation",
+    ]

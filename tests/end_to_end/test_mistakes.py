@@ -75,7 +75,7 @@ IN_OTHER_COMMANDS = {
     "train hydra/launcher=joblib hydra.launcher.n_job=2": "Did you mean 'hydra.launcher.n_jobs'?",
     "train hydra/launcher=joblib hydra.launcher.n_jobs=two": "could not be converted",
     "train root=labels.csv": "is a file",
-    "train --config-dir mine +experiment=unmarked": "'# @package _global_' as its first line",
+    "train --config-dir mine +experiment=wide": "not in UTF-8",
     "train data.path=misspelt.yaml": "harmony.trigers: no such key. Did you mean 'triggers'?",
     "analyze default": "Did you mean 'default/2027-",
     "report defalt": "Did you mean 'default'?",
@@ -91,7 +91,7 @@ def test_every_command_answers_a_mistake_with_one_line_and_writes_nothing(
     monkeypatch.chdir(shutil.copytree(CHECKOUT / "tests/format_1", tmp_path, dirs_exist_ok=True))
     (tmp_path / "root").rename("multirun")
     (tmp_path / "mine/experiment").mkdir(parents=True)
-    (tmp_path / "mine/experiment/unmarked.yaml").write_text("epochs: 3\n")
+    (tmp_path / "mine/experiment/wide.yaml").write_text("epochs: 3\n", encoding="utf-16")
     language = (tmp_path / "tiny.yaml").read_text(encoding="utf-8")
     (tmp_path / "misspelt.yaml").write_text(language.replace("triggers", "trigers"), encoding="utf-8")
     before = set(tmp_path.rglob("*"))

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import soundfile
+import yaml
 from praatio import textgrid
 
 from phonoprobe.app.cli import main
@@ -75,3 +76,16 @@ def test_a_console_without_ipa_is_no_crash(monkeypatch):
     monkeypatch.setattr("sys.stdout", console := io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True))
     assert main(["score", "nzebi", "eb-i"]) == 0
     assert b"[ib-i]" in console.buffer.getvalue()
+
+
+@pytest.mark.parametrize("start", ["", "\ufeff# @package _global_\r\n", "---\n# @package _global_\n"])
+def test_an_experiment_needs_no_header(tmp_path, capsys, start):
+    (tmp_path / "experiment").mkdir()
+    text = f"{start}defaults: [harmony_smoke, override /optimizer: sgd, _self_]\nsteps: 7\nname: mine\n"
+    (tmp_path / "experiment/mine.yaml").write_text(text, encoding="utf-8", newline="")
+    assert (
+        main(["train", "--config-dir", str(tmp_path), "+experiment=mine", "name=typed", "--cfg", "job"]) == 0
+    )
+    config = yaml.safe_load(capsys.readouterr().out)
+    assert (config["steps"], config["name"], config["model"]["width"]) == (7, "typed", 4)
+    assert config["optimizer"]["_target_"] == "torch.optim.SGD"

@@ -10,7 +10,7 @@ from omegaconf import DictConfig
 
 class StackingSweeper(Sweeper):
     def __init__(self, params: dict[str, str] | None = None) -> None:
-        self._params = [f"{key}={values}" for key, values in (params or {}).items()]
+        """`params` are read later, from the config of each experiment that is named."""
 
     def setup(self, *, hydra_context: HydraContext, task_function: TaskFunction, config: DictConfig) -> None:
         self._context, self._config = hydra_context, config
@@ -22,4 +22,4 @@ class StackingSweeper(Sweeper):
     def sweep(self, arguments: list[str]) -> None:
         from phonoprobe.app.sweeping import run_sweep
 
-        run_sweep(self._context, self._config, [*self._params, *arguments], self._instantiate)
+        run_sweep(self._context, self._config, arguments, self._instantiate)

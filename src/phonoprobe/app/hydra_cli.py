@@ -58,6 +58,8 @@ def explained() -> Iterator[None]:
         yield
     except (HydraException, OmegaConfBaseException, yaml.YAMLError) as error:
         raise UserError(_explain(error)) from None
+    except UnicodeDecodeError:
+        raise UserError("a config file is not in UTF-8: save it so") from None
     except ValueError as error:
         if "Config group override" not in str(error):
             raise

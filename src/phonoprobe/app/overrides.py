@@ -1,6 +1,7 @@
 """From the overrides that a user typed to the conditions that they stand for."""
 
 import itertools
+import math
 from dataclasses import dataclass
 from typing import Any, cast
 
@@ -14,6 +15,8 @@ from phonoprobe.errors import UserError
 
 MAX_CONDITIONS = 1000
 ONE_SEED = "seeds=null"  # stands for the absence of -m
+# Puts an experiment's settings at the top even if its file lacks Hydra's header, or hides it behind a BOM.
+AT_THE_TOP = "@_global_"
 
 
 @dataclass(frozen=True)
@@ -33,19 +36,30 @@ def variants(
     context: HydraContext, config: DictConfig, arguments: list[str], listed: tuple[str, ...]
 ) -> list[Variant]:
     """Every combination of the swept values, except that those of a `listed` key become one list."""
-    overrides = OverridesParser.create(context.config_loader).parse_overrides(arguments)
-    choices = {override.get_key_element(): _choices(override, listed) for override in overrides}
-    combinations = list(itertools.islice(itertools.product(*choices.values()), MAX_CONDITIONS + 1))
-    if len(combinations) > MAX_CONDITIONS:
-        raise UserError(f"a sweep may have at most {MAX_CONDITIONS} conditions besides its seeds")
-    common = {texts[0] for texts in choices.values() if len(texts) == 1}
+    parser, load = OverridesParser.create(context.config_loader), context.config_loader.load_sweep_config
+
+    def combinations(arguments: list[str]) -> list[list[str]]:
+        choices = {one.get_key_element(): _choices(one, listed) for one in parser.parse_overrides(arguments)}
+        _check_count(math.prod(map(len, choices.values())))
+        return list(map(list, itertools.product(*choices.values())))
+
+    found: list[tuple[list[str], DictConfig]] = []
+    for typed in combinations(arguments):
+        composed = load(config, typed)
+        # Hydra would take these from one experiment, and from none if several are named.
+        params = composed.hydra.sweeper.params or {}
+        own = [f"{key}={values}" for key, values in params.items() if key_of(key) not in map(key_of, typed)]
+        for texts in combinations(own):
+            found.append(([*texts, *typed], load(config, [*texts, *typed]) if texts else composed))
+            _check_count(len(found))
+    common = set(found[0][0]).intersection(*(texts for texts, _ in found))
     return [
         Variant(
-            list(texts),
-            " ".join(text.lstrip("+") for text in texts if text not in common),
-            _plain(context.config_loader.load_sweep_config(config, list(texts))),
+            texts,
+            " ".join(as_typed(text).lstrip("+") for text in texts if text not in common),
+            _plain(composed),
         )
-        for texts in combinations
+        for texts, composed in found
     ]
 
 
@@ -53,8 +67,17 @@ def quote(text: str) -> str:
     return QuotedString(text, Quote.single).with_quotes()
 
 
+def as_typed(override: str) -> str:
+    return override.replace(f"experiment{AT_THE_TOP}=", "experiment=", 1)
+
+
 def key_of(override: str) -> str:
-    return override.partition("=")[0].lstrip("+~")
+    return as_typed(override).partition("=")[0].lstrip("+~")
+
+
+def _check_count(conditions: int) -> None:
+    if conditions > MAX_CONDITIONS:
+        raise UserError(f"a sweep may have at most {MAX_CONDITIONS} conditions besides its seeds")
 
 
 def _choices(override: Override, listed: tuple[str, ...]) -> list[str]:

@@ -165,8 +165,6 @@ def _absolute(path: str) -> str:
 
 def _with_experiment_checked(config: dict[str, Any], typed_keys: list[str]) -> dict[str, Any]:
     """Without an experiment's settings for probes that the user has replaced."""
-    if isinstance(config.get("experiment"), dict):  # Hydra has put the file's settings under its group
-        raise UserError("an experiment's file should have '# @package _global_' as its first line")
     if misspelt := [key for key in typed_keys if key.startswith("exp") and key != "experiment"]:
         raise UserError(f"{misspelt[0]}: no such key. Did you mean '+experiment='?")
     if "probe" not in typed_keys:

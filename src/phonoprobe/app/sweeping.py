@@ -9,7 +9,7 @@ from hydra.types import HydraContext
 from omegaconf import DictConfig
 
 from phonoprobe.app.launching import launcher_for
-from phonoprobe.app.overrides import ONE_SEED, variants
+from phonoprobe.app.overrides import ONE_SEED, as_typed, variants
 from phonoprobe.errors import UserError
 from phonoprobe.files.destinations import check_folder
 from phonoprobe.runs.sweep import Sweep
@@ -35,7 +35,7 @@ def run_sweep(
         name = "+".join(dict.fromkeys(settings.name for _, settings in checked))
         path = Path(first.root) / "sweeps" / name / Path(config.hydra.sweep.dir).name
         config.hydra.sweep.dir = str(path)
-        typed = [text for text in arguments if text != ONE_SEED]
+        typed = [as_typed(text) for text in arguments if text != ONE_SEED]
         sweep = Sweep(path, typed, work.conditions, len(work.requests), logger=first.logger.model_dump())
         for job, request in zip(sweep.jobs, work.requests, strict=True):
             job.create(request.label, request.content)

@@ -1,12 +1,13 @@
 """`phonoprobe train`: which runs a command stands for, and which jobs they still need."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from phonoprobe.app import hydra_cli, workers
 from phonoprobe.app.launching import Launcher
-from phonoprobe.app.overrides import ONE_SEED, Variant
+from phonoprobe.app.overrides import AT_THE_TOP, ONE_SEED, Variant
 from phonoprobe.app.settings import Settings
 from phonoprobe.app.work import Request, Work, describe
 
@@ -15,6 +16,7 @@ LISTED = ("seed",)
 
 def main(arguments: list[str]) -> None:
     overrides, options = hydra_cli.split(arguments)
+    overrides = [re.sub(r"^\+experiment=", f"+experiment{AT_THE_TOP}=", text) for text in overrides]
     if not set(hydra_cli.MULTIRUN) & set(arguments):  # all that -m adds is the experiment's seeds
         overrides.insert(0, ONE_SEED)
     hydra_cli.run("train", "config", [*overrides, *options])

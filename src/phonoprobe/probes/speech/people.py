@@ -79,7 +79,8 @@ def _formula(kept: set[str]) -> str:
 def _read(path: Path) -> pd.DataFrame:
     table = read_table(path, ["subject", "item", *_VALUES])
     table = table[~table["harmonic"].isin(MISSING)]
-    table["harmonic"] = table["harmonic"].str.replace(r"(?<=^[01])[.,]0*(?:[eE][-+]?0+)?$", "", regex=True)
+    numbers = pd.to_numeric(table["harmonic"].str.replace(",", "."), errors="coerce")
+    table["harmonic"] = numbers.map({0: "0", 1: "1"}).fillna(table["harmonic"])
     for name in ("subject", "item"):
         if len(empty := table.index[table[name] == ""]):
             raise UserError(f"{path}, line {empty[0]}: {name} is empty")
