@@ -52,6 +52,11 @@ def test_latex_sets_numbers_as_mathematics_and_text_as_text():
     ]
 
 
+def test_a_papers_table_keeps_the_caveat_and_drops_the_command():
+    note = "this lies inside that error: listen, with `phonoprobe labels export` on runs/my run/random.csv"
+    assert b"inside that error} " in as_latex(pd.DataFrame({"claim": ["a"], "note": [note]}))
+
+
 @pytest.mark.skipif(
     not (shutil.which("xelatex") and shutil.which("pdftotext")), reason="needs XeLaTeX and Poppler"
 )

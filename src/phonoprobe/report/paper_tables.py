@@ -22,6 +22,7 @@ _ESCAPES = str.maketrans(
         **dict.fromkeys([*range(32), 127], " "),
     }
 )
+_ADVICE = re.compile(r": listen, with `[^;]*")  # for the author, and not for the paper's readers
 _NUMBER = r"-?\d+(?:\.\d+)?(?:e[-+]\d+)?"
 _FIGURES = re.compile(f"{_NUMBER}(?: to {_NUMBER})?")
 
@@ -36,6 +37,7 @@ def as_latex(table: pd.DataFrame) -> bytes:
     """A booktabs tabular with numbers to three digits. Empty columns go, and notes stand below."""
     texts = {str(name): [_text(cell) for cell in column] for name, column in table.items()}
     notes = texts.pop("note", None) or texts.pop("reason", None) or [""] * len(table)
+    notes = [_ADVICE.sub("", note) for note in notes]
     marks = {note: f"$^{{{number}}}$" for number, note in enumerate(dict.fromkeys(filter(None, notes)), 1)}
     columns = {name: cells for name, cells in texts.items() if any(cells)}
     header, *rows = ([*map(_typeset, row)] for row in (columns, *zip(*columns.values(), strict=True)))
