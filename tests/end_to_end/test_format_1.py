@@ -25,13 +25,23 @@ def _old_files(tmp_path, monkeypatch):
 
 
 def test_runs_and_sweeps_are_listed_reported_and_analysed_alike(root, capsys):
-    gestures, speech = stored_sweeps(root)
+    gestures, speech, _ = stored_sweeps(root)
     before = pd.read_csv(gestures.path / "analysis/replication.csv", index_col="claim")["obtained"]
     assert main(["ls", "--root", "root"]) == main(["report", "root", "--out", "all.html"]) == 0
     assert "2 finished at step 2" in capsys.readouterr().out
     assert main(["analyze", str(gestures.path)]) == main(["analyze", str(speech.path)]) == 0
     after = pd.read_csv(gestures.path / "analysis/replication.csv", index_col="claim")["obtained"]
     pd.testing.assert_series_equal(after[before.index], before, rtol=1e-4, atol=1e-8)
+
+
+def test_a_probe_sweep_is_whole_and_analysed_alike(root):
+    sweep = stored_sweeps(root)[-1]
+    assert sweep.recorded_tables and sweep.analysed
+    assert all(result.record["sizes"] and result.is_current for result in sweep.conditions[0].results)
+    before = pd.read_csv(sweep.path / "analysis/measures.csv", index_col="measure")["estimate"]
+    assert main(["analyze", str(sweep.path)]) == 0
+    after = pd.read_csv(sweep.path / "analysis/measures.csv", index_col="measure")["estimate"]
+    pd.testing.assert_series_equal(after[before.index], before)
 
 
 def test_runs_are_probed_without_their_data(root, tmp_path):

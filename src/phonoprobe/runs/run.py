@@ -117,7 +117,7 @@ class Run:
             remove_whole(stale)
 
     def metrics(self, until: float = math.inf) -> list[Metrics]:
-        text = self._metrics_path.read_text(encoding="utf-8") if self._metrics_path.exists() else ""
+        text = self._metrics_path.read_text("utf-8", "replace") if self._metrics_path.exists() else ""
         # What follows the last newline is a row that a kill cut short.
         whole_rows = text.split("\n")[:-1]
         try:
