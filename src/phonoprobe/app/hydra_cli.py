@@ -1,11 +1,13 @@
 """Hydra's command line, for `train` and `probe`, with its rough edges taken off."""
 
+import argparse
 import os
 import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from unittest.mock import patch
 
 import hydra
 import yaml
@@ -48,7 +50,8 @@ def split(arguments: list[str]) -> tuple[list[str], list[str]]:
 def run(command: str, config_name: str, arguments: list[str]) -> None:
     sys.argv = [f"phonoprobe {command}", *arguments]
     os.environ["HYDRA_FULL_ERROR"] = "1"  # or Hydra prints errors itself and exits
-    with explained():
+    # Hydra 1.3 gives argparse a help text that is not a string, which argparse's check refuses.
+    with explained(), patch.object(argparse.ArgumentParser, "_check_help"):
         hydra.main(str(conf_folder()), config_name, version_base="1.3")(run_job)()
 
 
