@@ -37,7 +37,7 @@ class Labels:
         return _record_path(path).is_file()
 
     @classmethod
-    def load(cls, path: Path) -> "Labels":
+    def load(cls, path: Path) -> Labels:
         if not cls.is_stored(path):
             raise UserError(
                 f"{path} should be a table from `phonoprobe annotate`, with its {_record_path(path).name}"

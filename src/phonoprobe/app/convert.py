@@ -54,7 +54,7 @@ def read_variables(prefix: Path) -> dict[str, np.ndarray]:
         return {
             name: reader.get_tensor(name) for name in filter(is_needed, reader.get_variable_to_shape_map())
         }
-    except (tensorflow.errors.OpError, RuntimeError, ValueError, IndexError):
+    except tensorflow.errors.OpError, RuntimeError, ValueError, IndexError:
         raise UserError(f"{prefix} is damaged, or its .data file is missing or cut short") from None
 
 

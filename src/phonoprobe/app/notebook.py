@@ -30,7 +30,7 @@ def list_runs(root: str | Path = "multirun") -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["run", "seed", "experiment", "status", "step"])
 
 
-def load_run(name: str | Path, root: str | Path = "multirun") -> "StoredRun":
+def load_run(name: str | Path, root: str | Path = "multirun") -> StoredRun:
     """`name` is a run's or a seed's folder, or either as `phonoprobe ls` prints it."""
     return StoredRun({run.record["seed"]: run for run in find_runs(name, Path(root).expanduser())})
 
@@ -83,7 +83,7 @@ class StoredRun:
         parts = (read_stored_tables([result.path / f"{name}.csv"]) for result in results)
         return pd.concat(parts, ignore_index=True)
 
-    def probe(self, probe: "Probe", step: int | None = None) -> Tables:
+    def probe(self, probe: Probe, step: int | None = None) -> Tables:
         """Put a question to each seed now. Nothing is stored."""
         found = {seed: probe(self.snapshot(seed, step)) for seed in self._having(step)}
         names = dict.fromkeys(name for tables in found.values() for name in tables)
@@ -95,7 +95,7 @@ class StoredRun:
             for name in names
         }
 
-    def snapshot(self, seed: int | None = None, step: int | None = None) -> "Snapshot":
+    def snapshot(self, seed: int | None = None, step: int | None = None) -> Snapshot:
         """By default, the first seed's."""
         from phonoprobe.models.snapshot import Snapshot
 
@@ -104,7 +104,7 @@ class StoredRun:
             raise UserError(f"seed {seed} has no snapshot of this step; seed {listing(runs)} has")
         return Snapshot.load(runs[min(runs) if seed is None else seed].snapshot_path(self._step(step)))
 
-    def model(self, seed: int | None = None, step: int | None = None) -> "Model":
+    def model(self, seed: int | None = None, step: int | None = None) -> Model:
         return self.snapshot(seed, step).model()
 
     def _step(self, step: int | None) -> int:

@@ -3,7 +3,7 @@
 import json
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import torch
 from pytorch_lightning.accelerators import CUDAAccelerator, MPSAccelerator
@@ -18,8 +18,6 @@ from phonoprobe.runs.run import Run, find_runs
 from phonoprobe.runs.sweep import Condition
 from phonoprobe.training.callbacks import Schedule
 from phonoprobe.training.recipe import Ingredients, Recipe, StepData
-
-T = TypeVar("T")
 
 
 @lru_cache(maxsize=1)
@@ -133,7 +131,7 @@ class Plan:
             self.settings.stats.engine,
         )
 
-    def _class(self, component: Component, base: type[T]) -> type[T]:
+    def _class[T](self, component: Component, base: type[T]) -> type[T]:
         return find_class(component.target, base, trusted=not self.settings.resume)
 
     def _length(self, model: type[Model]) -> int:

@@ -94,7 +94,7 @@ class Derivation:
     @cached_property
     def surface(self) -> str:
         if self.language.harmony.strengths:
-            return self._spelt(list(map(self._transcribed, self.segments, self.targets)))
+            return self._spelt(list(map(self._transcribed, self.segments, self.targets, strict=True)))
         return self._spelt(self.language.harmony.apply(self.morphemes))
 
     def score(self) -> list[Gesture]:

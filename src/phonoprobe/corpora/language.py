@@ -45,12 +45,12 @@ class Language(Morphology):
     harmony: Harmony = Harmony()
 
     @classmethod
-    def read(cls, path: Path) -> "Language":
+    def read(cls, path: Path) -> Language:
         with blamed_on(str(path), separator=": "):
             return cls.model_validate(read_yaml(path))
 
     @classmethod
-    def builtin(cls, name: str) -> "Language":
+    def builtin(cls, name: str) -> Language:
         if name not in BUILTIN_LANGUAGES:
             raise UserError(f"no built-in language is named '{name}'. {suggestion(name, BUILTIN_LANGUAGES)}")
         return cls.read(BUILTIN / f"{name}.yaml")

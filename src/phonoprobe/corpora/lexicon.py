@@ -56,5 +56,5 @@ class Lexicon:
         return vars(self) | {"words": [dict(vars(word)) for word in self.words]}
 
     @classmethod
-    def from_dict(cls, stored: dict[str, Any]) -> "Lexicon":
+    def from_dict(cls, stored: dict[str, Any]) -> Lexicon:
         return cls(stored["articulators"], [Word(**word) for word in stored["words"]], stored.get("language"))

@@ -96,7 +96,7 @@ class SpokenLanguage(Schema):
     words: list[str] = []  # that the built-in voice speaks; by default the harmony study's
 
     @classmethod
-    def read(cls, path: Path | None = None) -> "SpokenLanguage":
+    def read(cls, path: Path | None = None) -> SpokenLanguage:
         """With no `path`, the harmony study's."""
         path = path or BUILTIN / "harmony.yaml"
         with blamed_on(str(path), separator=": "):

@@ -45,7 +45,7 @@ def read_tiers(path: Path) -> list[tuple[str, list[Interval]]]:
                     _time(values), _text(values)
         if next(values, None):
             raise ValueError
-    except (ValueError, StopIteration):
+    except ValueError, StopIteration:
         raise UserError(
             f"{path} is cut short, or is not a TextGrid in Praat's long or short text format"
         ) from None

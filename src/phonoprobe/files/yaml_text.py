@@ -66,7 +66,7 @@ def _load(path: Path, text: str | bytes, loader: type[_StoredLoader | _TextLoade
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise UserError(f"{path}{line}: {error.problem}") from None
-    except (yaml.YAMLError, ValueError):
+    except yaml.YAMLError, ValueError:
         raise UserError(f"{path} holds characters that are not text: save it as UTF-8") from None
     if not isinstance(content, dict):
         raise UserError(f"{path} should hold 'key: value' lines")

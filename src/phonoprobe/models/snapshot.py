@@ -46,7 +46,7 @@ class Snapshot:
         save_tensors(path, vars(self))
 
     @classmethod
-    def load(cls, path: Path) -> "Snapshot":
+    def load(cls, path: Path) -> Snapshot:
         return cls(**load_tensors(path))
 
 

@@ -1,6 +1,6 @@
 """What the probes that set GestNet beside the Gestural Harmony Model share."""
 
-from typing import ClassVar, TypeVar
+from typing import ClassVar
 
 import pandas as pd
 
@@ -10,8 +10,6 @@ from phonoprobe.corpora.recovered_language import NoScore, derivations_of
 from phonoprobe.models.base import Model
 from phonoprobe.models.snapshot import Snapshot
 from phonoprobe.probes.base import Probe
-
-M = TypeVar("M", bound=Model)
 
 
 class Unmeasurable(Exception):
@@ -40,6 +38,6 @@ class ScoreProbe(Probe):
         raise NotImplementedError
 
 
-def untrained(model: M, snapshot: Snapshot) -> M:
+def untrained[M: Model](model: M, snapshot: Snapshot) -> M:
     """The same seed before its first update."""
     return type(model)(**snapshot.arguments).eval().requires_grad_(False)

@@ -3,18 +3,15 @@
 import importlib
 import sys
 from importlib.metadata import entry_points
-from typing import TypeVar
 
 from phonoprobe.errors import UserError
-
-T = TypeVar("T")
 
 
 def class_name(cls: type) -> str:
     return f"{cls.__module__}.{cls.__qualname__}"
 
 
-def find_class(name: str, base: type[T], *, trusted: bool) -> type[T]:
+def find_class[T](name: str, base: type[T], *, trusted: bool) -> type[T]:
     """The subclass of `base` called `name`.
 
     Unless the name is `trusted`, its module is ours, is imported already, or is one that an installed

@@ -22,7 +22,7 @@ def read_record(path: Path) -> dict[str, Any]:
         record = _Record(json.loads(path.read_bytes()))
         record.path = path
         version = int(record["format"])
-    except (ValueError, TypeError, RecursionError):
+    except ValueError, TypeError, RecursionError:
         raise UserError(f"{path} is damaged") from None
     check_format(path, version)
     return record

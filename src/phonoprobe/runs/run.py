@@ -27,7 +27,7 @@ class Run:
     path: Path
 
     @classmethod
-    def of_seed(cls, folder: Path, seed: int) -> "Run":
+    def of_seed(cls, folder: Path, seed: int) -> Run:
         return cls(folder / f"seed-{seed:02d}")
 
     @property
@@ -122,7 +122,7 @@ class Run:
         whole_rows = text.split("\n")[:-1]
         try:
             return [row for row in json.loads(f"[{','.join(whole_rows)}]") if row["step"] <= until]
-        except (ValueError, KeyError, TypeError):
+        except ValueError, KeyError, TypeError:
             raise UserError(f"{self._metrics_path} is damaged") from None
 
     def append_metrics(self, rows: Iterable[Metrics]) -> None:

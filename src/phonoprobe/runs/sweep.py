@@ -108,7 +108,7 @@ class Sweep:
         write_record(self.path / "sweep.json", {"conditions": conditions, **facts})
 
     @classmethod
-    def load(cls, path: Path) -> "Sweep":
+    def load(cls, path: Path) -> Sweep:
         path = path.resolve()
         record = read_record(path / "sweep.json")
         conditions = [

@@ -75,7 +75,7 @@ class Design:
             raise UserError(f"the response should have two values, not {len(values)}")
         return (self.response == values[1]).astype(float)
 
-    def full_rank(self) -> "Design":
+    def full_rank(self) -> Design:
         if not has_full_rank(self.fixed.to_numpy()):
             raise UserError("a fixed effect is constant, or follows from the others")
         return self

@@ -81,7 +81,7 @@ class WordByWord(Recipe):
     def _measure(self) -> dict[str, Tensor]:
         pieces = self.inputs.split(_EVALUATED_AT_ONCE)
         predicted = [self.model(units.expand(len(self.seeds), -1, -1))[0] for units in pieces]
-        errors = list(map(squared_errors, predicted, self.targets.split(_EVALUATED_AT_ONCE)))
+        errors = list(map(squared_errors, predicted, self.targets.split(_EVALUATED_AT_ONCE), strict=True))
 
         def loss_per_word(counted: Tensor) -> Tensor:
             masks = counted[..., None, None].split(_EVALUATED_AT_ONCE, 1)

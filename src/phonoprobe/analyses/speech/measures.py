@@ -31,7 +31,7 @@ def is_harmony_study(results: Results) -> bool:
 def _names_a_language(result: ProbeResult) -> bool:
     try:
         return bool(result.record["arguments"]["annotator"]["language"])
-    except (FileNotFoundError, KeyError, TypeError):  # not stored, or with no annotator
+    except FileNotFoundError, KeyError, TypeError:  # not stored, or with no annotator
         return False
 
 

@@ -77,7 +77,7 @@ def _checked_items(path: Path, labels: Labels, texts: dict[str, str]) -> tuple[l
 def _from_spreadsheet(path: Path, labels: Labels) -> Iterator[Entry]:
     table = read_table(path, [ITEM_COLUMN, TRANSCRIPTION_COLUMN]).rename(index=lambda line: f"row {line}")
     items, _ = _checked_items(path, labels, table[ITEM_COLUMN].to_dict())
-    return map(Entry, table.index, items, table[TRANSCRIPTION_COLUMN])
+    return map(Entry, table.index, items, table[TRANSCRIPTION_COLUMN], strict=True)
 
 
 def _from_textgrid(path: Path, labels: Labels) -> list[Entry]:

@@ -19,7 +19,7 @@ class Item:
         return f"{self.number} of {self.total} {'blind' if self.blind else 'prefilled'} {self.audio}"
 
     @classmethod
-    def parse(cls, text: str) -> "Item":
+    def parse(cls, text: str) -> Item:
         found = re.fullmatch(r"(\d{1,6}) of (\d{1,6}) (blind|prefilled) (x[0-9a-f]+)", text.strip().lower())
         if not found or not 1 <= int(found[1]) <= int(found[2]):
             raise ValueError(f"'{text:.60}' is not an item as it was exported")

@@ -29,7 +29,7 @@ class Finding:
     annotator_error: float = nan  # for a rate: the share of its outputs that may be mislabelled
     labels: str = ""  # for a rate: the table that a listener would check
 
-    def remarking(self, remark: str) -> "Finding":
+    def remarking(self, remark: str) -> Finding:
         return replace(self, reason="; ".join(filter(None, [self.reason, remark])))
 
 
