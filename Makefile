@@ -1,5 +1,7 @@
 PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
+# glmnet has to be compiled; without it, scikit-learn fits the lasso.
+EXTRAS := dev$(shell command -v gfortran >/dev/null && echo ,glmnet)
 
 .PHONY: replicate test lint gpu-check
 
@@ -17,7 +19,7 @@ lint: .venv/installed
 
 .venv/installed: pyproject.toml .python-version
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable ".[dev]"
+	$(BIN)/pip install --quiet --editable ".[$(EXTRAS)]"
 	touch $@
 
 gpu-check: .venv/installed

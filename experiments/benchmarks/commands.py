@@ -11,7 +11,7 @@ from pathlib import Path
 from phonoprobe.runs.run import Run
 from phonoprobe.runs.sweep import Condition, Sweep
 
-COMMAND = [sys.executable, "-c", "import sys; from phonoprobe.app.cli import main; sys.exit(main())"]
+COMMAND = [sys.executable, "-c", "from phonoprobe.app.cli import run_and_exit; run_and_exit()"]
 
 
 def fill(root: Path) -> None:

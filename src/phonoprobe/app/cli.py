@@ -1,14 +1,31 @@
 """The `phonoprobe` command. Each subcommand's module is imported only when it is called."""
 
-import gc
+import atexit
 import importlib
 import io
+import os
 import sys
+from typing import NoReturn
 
 from phonoprobe.app.arguments import parse
 from phonoprobe.app.process import prepare_process
 from phonoprobe.errors import explanation
 from phonoprobe.runs.stopping import Stopped
+
+
+def run_and_exit(arguments: list[str] | None = None) -> NoReturn:
+    """`main` as a whole process, without the second that the interpreter takes to free torch's objects."""
+    status = None
+
+    @atexit.register  # before the libraries register theirs, which thus run first
+    def leave() -> None:
+        if status is not None:
+            sys.stdout.flush()
+            sys.stderr.flush()
+            os._exit(status)
+
+    status = main(arguments)
+    sys.exit(status)
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -30,6 +47,4 @@ def main(arguments: list[str] | None = None) -> int:
         return 1
     except KeyboardInterrupt:
         return 130
-    finally:
-        gc.freeze()  # spares the interpreter a last collection among torch's objects
     return 0

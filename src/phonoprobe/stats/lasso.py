@@ -78,12 +78,8 @@ def _scikit_learn_path(x: Array, y: Array, lambdas: Array | None, binomial: bool
     if lambdas is None:
         lambdas = np.abs(standard.T @ y).max() / len(y) * np.geomspace(1, _smallest_share(x), _LAMBDAS)
     if binomial:
-        model = linear_model.LogisticRegression(
-            l1_ratio=1, solver="saga", warm_start=True, max_iter=5000, random_state=0
-        )
-        # From scikit-learn 1.10 on, C gives way to its inverse.
-        name, power = ("alpha", 1) if "alpha" in model.get_params() else ("C", -1)
-        fits = (model.set_params(**{name: (len(y) * one) ** power}).fit(standard, y) for one in lambdas)
+        model = linear_model.LogisticRegression(l1_ratio=1, warm_start=True)
+        fits = (model.set_params(alpha=len(y) * one).fit(standard, y) for one in lambdas)
         path = np.array([[*fit.intercept_, *fit.coef_[0]] for fit in fits]).T
     else:
         slopes = linear_model.lasso_path(standard, y - y.mean(), alphas=lambdas)[1]
