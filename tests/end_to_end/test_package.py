@@ -2,6 +2,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from support import CHECKOUT
 
 
@@ -26,3 +28,18 @@ def test_the_wheel_trains_outside_the_checkout(tmp_path):
 def test_reading_commands_import_no_torch():
     code = "import sys; from phonoprobe.app import analyze, ls, train; print('torch' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+
+
+@pytest.mark.parametrize(("setting", "status"), [("epochs=1", 0), ("epochs=0", 1)])
+def test_a_command_ends_quietly_with_its_status_after_exit_handlers(tmp_path, setting, status):
+    code = (
+        "import atexit; from phonoprobe.app import cli, train; work = train.main;"
+        "train.main = lambda arguments: (atexit.register(print, 'tidied'), work(arguments));"
+        "cli.run_and_exit()"
+    )
+    command = [sys.executable, "-c", code, "train", setting, "logger=none"]
+    ended = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert ended.returncode == status
+    assert ended.stdout.endswith("tidied\n")
+    assert ("report.html" in ended.stdout) == (status == 0)
+    assert "leaked" not in ended.stderr  # Triton's complaint when the interpreter is only partly torn down

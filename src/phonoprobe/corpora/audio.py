@@ -49,4 +49,4 @@ def write_wav(path: Path, audio: Audio, rate: int, comment: str) -> None:
     with soundfile.SoundFile(buffer, "w", rate, 1, "PCM_16", format="WAV") as wav:
         wav.comment = comment
         wav.write(audio)
-    path.write_bytes(buffer.getbuffer())
+    path.write_bytes(buffer.getvalue())

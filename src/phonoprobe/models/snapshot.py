@@ -54,7 +54,7 @@ def save_tensors(path: Path, content: dict[str, Any]) -> None:
     # Through memory, so that a full disk raises OSError and not an opaque error of torch's writer.
     buffer = io.BytesIO()
     torch.save({"format": FORMAT, **content}, buffer)
-    write_bytes(path, buffer.getbuffer())
+    write_bytes(path, buffer.getvalue())
 
 
 def load_tensors(path: Path) -> dict[str, Any]:
