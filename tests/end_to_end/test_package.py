@@ -33,8 +33,8 @@ def test_reading_commands_import_no_torch():
 @pytest.mark.parametrize(("setting", "status"), [("epochs=1", 0), ("epochs=0", 1)])
 def test_a_command_ends_quietly_with_its_status_after_exit_handlers(tmp_path, setting, status):
     code = (
-        "import atexit; from phonoprobe.app import cli, train; work = train.main;"
-        "train.main = lambda arguments: (atexit.register(print, 'tidied'), work(arguments));"
+        "import atexit; from phonoprobe.app import cli; main = cli.main;"
+        "cli.main = lambda arguments: atexit.register(print, 'tidied') and main(arguments);"
         "cli.run_and_exit()"
     )
     command = [sys.executable, "-c", code, "train", setting, "logger=none"]
