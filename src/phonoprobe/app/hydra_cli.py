@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from unittest.mock import patch
+from typing import Any
 
 import hydra
 import yaml
@@ -50,8 +50,7 @@ def split(arguments: list[str]) -> tuple[list[str], list[str]]:
 def run(command: str, config_name: str, arguments: list[str]) -> None:
     sys.argv = [f"phonoprobe {command}", *arguments]
     os.environ["HYDRA_FULL_ERROR"] = "1"  # or Hydra prints errors itself and exits
-    # Hydra 1.3 gives argparse a help text that is not a string, which argparse's check refuses.
-    with explained(), patch.object(argparse.ArgumentParser, "_check_help"):
+    with explained(), _unchecked_help():
         hydra.main(str(conf_folder()), config_name, version_base="1.3")(run_job)()
 
 
@@ -67,6 +66,17 @@ def explained() -> Iterator[None]:
         if "Config group override" not in str(error):
             raise
         raise UserError("a group such as model= or probe= takes the name of one of its files") from None
+
+
+@contextmanager
+def _unchecked_help() -> Iterator[None]:
+    """Hydra 1.3 gives argparse a help text that is not a string, which argparse's check refuses."""
+    parser: Any = argparse.ArgumentParser
+    check, parser._check_help = parser._check_help, lambda *_: None
+    try:
+        yield
+    finally:
+        parser._check_help = check
 
 
 def _is_override(argument: str) -> bool:
