@@ -1,3 +1,4 @@
+import inspect
 import sys
 import tomllib
 from pathlib import Path
@@ -11,7 +12,7 @@ from manual import blocks, commands
 from phonoprobe.annotation import learning, measuring
 from phonoprobe.app import convert
 from phonoprobe.app.cli import main
-from phonoprobe.app.notebook import list_runs, load_analysis, load_run
+from phonoprobe.app.notebook import StoredRun, list_runs, load_analysis, load_run
 from phonoprobe.corpora import espeak
 from phonoprobe.corpora.audio import resample
 from phonoprobe.errors import UserError
@@ -116,6 +117,11 @@ def test_my_own_probe_and_model(tmp_path, monkeypatch):
     save("my_study-1.dist-info/entry_points.txt", "[phonoprobe]\n" + "".join(map(" = ".join, points.items())))
     follow(generate, run="signgan-*")
     assert pd.read_csv("signs/latents.csv", index_col="file").abs().eq(1).all(axis=None)
+
+
+@pytest.mark.parametrize("method", [StoredRun.probe, StoredRun.snapshot, StoredRun.model])
+def test_a_notebook_can_show_a_signature(method):
+    assert "step" in inspect.signature(method).parameters
 
 
 def test_from_a_notebook():

@@ -1,5 +1,7 @@
 """Stored runs and analyses as data frames."""
 
+from __future__ import annotations  # or showing a signature would look for the classes that need torch
+
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
